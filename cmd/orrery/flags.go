@@ -1,0 +1,68 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/fault"
+)
+
+// shared holds the flags that mean the same in every command that takes them.
+type shared struct {
+	cmd  *cobra.Command
+	json bool
+	seed uint64
+	opts app.Options
+}
+
+// share gives cmd --json and the named flags: out, seed, set, threads, backend.
+func share(cmd *cobra.Command, names ...string) *shared {
+	s := &shared{cmd: cmd, opts: app.Options{Backend: "auto"}}
+	flags := cmd.Flags()
+	flags.BoolVar(&s.json, "json", false, "print one JSON object; progress goes to stderr")
+	for _, name := range names {
+		switch name {
+		case "out":
+			flags.StringVar(&s.opts.Out, name, "", "`folder` for the results (default: a new one under runs/)")
+		case "seed":
+			flags.Uint64Var(&s.seed, name, 0, "seed of every random draw")
+		case "set":
+			flags.StringArrayVar(&s.opts.Set, name, nil, "change a parameter, as `path=value`; may be repeated")
+		case "threads":
+			flags.IntVar(&s.opts.Threads, name, 0, "threads to use (default: all cores)")
+		case "backend":
+			flags.StringVar(&s.opts.Backend, name, "auto", "auto, scalar, avx2, avx512, neon, cuda or opencl")
+		default:
+			panic("no shared flag " + name)
+		}
+	}
+	return s
+}
+
+// options returns the parsed flags.
+func (s *shared) options() (app.Options, error) {
+	opts := s.opts
+	opts.Log = s.cmd.ErrOrStderr()
+	if s.cmd.Flags().Changed("seed") {
+		opts.Seed = &s.seed
+	}
+	if opts.Threads < 0 {
+		return opts, fault.Errorf("--threads is %d; give 1 or more, or leave it out to use all cores", opts.Threads)
+	}
+	return opts, nil
+}
+
+// print writes a result as JSON if that was asked for, and through text if not.
+func (s *shared) print(result any, text func(io.Writer)) error {
+	out := s.cmd.OutOrStdout()
+	if !s.json {
+		text(out)
+		return nil
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(result)
+}

@@ -1,0 +1,17 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "orrery",
+		Short:         "A cognitive simulation lab: run an actor, replay it bit for bit, fork it, chart it",
+		Example:       "  orrery run first-day",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(
+		benchCommand(),
+	)
+	return root
+}

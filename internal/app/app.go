@@ -1,0 +1,15 @@
+// Package app is the wiring: it joins sources, effect handlers, experiments and
+// reports into one function per command.
+package app
+
+import "io"
+
+// Options are the settings that commands share.
+type Options struct {
+	Out     string   // folder for the results; empty for a new one under runs/
+	Seed    *uint64  // nil keeps the scenario's
+	Set     []string // path=value
+	Threads int      // zero for all cores
+	Backend string
+	Log     io.Writer // progress and notices
+}
