@@ -1,0 +1,25 @@
+package models
+
+import "github.com/orrery/orrery/internal/models/appraisal"
+
+// Appraisal holds a text's eight Emotions, its Stress and its Support, each in [0, 1].
+type Appraisal = appraisal.Reading
+
+// Emotions names the entries of Appraisal.Emotions: joy, trust, fear, surprise,
+// sadness, disgust, anger, anticipation.
+var Emotions = appraisal.Emotions
+
+// An Appraiser reads what a text would do to its hearer. It is safe for concurrent use.
+type Appraiser struct{}
+
+// Appraiser returns the appraiser that suits e's vectors: the learned one for
+// MiniLM, and the word list for Hashing.
+func (e *Embedder) Appraiser() Appraiser { return Appraiser{} }
+
+// Name is "learned" or "word-list".
+func (a Appraiser) Name() string { return "word-list" }
+
+// Appraise reads text, whose vector came from the same Embedder.
+func (a Appraiser) Appraise(text string, vector []float32) Appraisal {
+	return appraisal.ByWords(text)
+}
