@@ -1,0 +1,54 @@
+package trace
+
+// relay passes full batches to a goroutine that encodes them, and takes them
+// back for reuse. The batches are few, so a producer that outruns the disk waits.
+type relay[B any] struct {
+	full  chan B
+	spent chan receipt[B]
+}
+
+// receipt is a batch that may be filled again, with the first error so far.
+type receipt[B any] struct {
+	batch B
+	err   error
+}
+
+const spareBatches = 3
+
+func newRelay[B any](newBatch func() B, encode func(B) error) *relay[B] {
+	r := &relay[B]{
+		full:  make(chan B, spareBatches+1),
+		spent: make(chan receipt[B], spareBatches+1),
+	}
+	for range spareBatches {
+		r.spent <- receipt[B]{batch: newBatch()}
+	}
+	go func() {
+		defer close(r.spent)
+		var err error
+		for batch := range r.full {
+			if err == nil {
+				err = encode(batch)
+			}
+			r.spent <- receipt[B]{batch, err}
+		}
+	}()
+	return r
+}
+
+// swap trades a full batch for a spent one.
+func (r *relay[B]) swap(batch B) (B, error) {
+	r.full <- batch
+	next := <-r.spent
+	return next.batch, next.err
+}
+
+// finish hands over the last batch and waits until all are encoded.
+func (r *relay[B]) finish(last B) (err error) {
+	r.full <- last
+	close(r.full)
+	for spent := range r.spent {
+		err = spent.err
+	}
+	return err
+}

@@ -1,0 +1,134 @@
+package trace
+
+// The files of a run's trace/ folder. docs/tables.md describes their columns.
+const (
+	TicksFile      = "ticks.parquet"
+	EventsFile     = "events.parquet"
+	RecallsFile    = "recalls.parquet"
+	PointsFile     = "points.parquet"
+	BeliefsFile    = "beliefs.parquet"
+	DecisionsFile  = "decisions.parquet"
+	EffectsFile    = "effects.parquet"
+	MonologuesFile = "monologues.parquet"
+)
+
+// In every row, Time is in nanoseconds since 1970, UTC, and Content is the
+// handle of the row's text in the journal, or 0 for none.
+
+// Event is something that reached the actor.
+type Event struct {
+	Tick int64 `parquet:"tick,delta"`
+	Time int64 `parquet:"time,timestamp(nanosecond),delta"`
+	// TimeNS repeats Time for readers that cut timestamps to microseconds.
+	// Run.Event fills it in.
+	TimeNS int64  `parquet:"time_ns,delta"`
+	Kind   string `parquet:"kind,dict"`
+	ID     string `parquet:"id"`
+	From   string `parquet:"from"`
+	Text   string `parquet:"text"`
+	// Stress and Support are as given, or as read from the text.
+	Stress  *float64  `parquet:"stress,optional"`
+	Support *float64  `parquet:"support,optional"`
+	Name    string    `parquet:"name"`
+	Value   float64   `parquet:"value"`
+	Args    string    `parquet:"args"`
+	OK      bool      `parquet:"ok"`
+	Vector  []float32 `parquet:"vector,list,optional"`
+	Content int64     `parquet:"content"`
+	Erased  bool      `parquet:"erased"`
+}
+
+// Recall is one point that surfaced on a pulse.
+type Recall struct {
+	Tick        int64   `parquet:"tick,delta"`
+	Time        int64   `parquet:"time,timestamp(nanosecond),delta"`
+	Via         string  `parquet:"via,dict"`   // gravity, affect or nexus
+	Field       string  `parquet:"field,dict"` // belief or memory
+	Rank        int32   `parquet:"rank"`       // from 0
+	Point       int64   `parquet:"point"`
+	Score       float64 `parquet:"score"`
+	Distance    float64 `parquet:"distance"`
+	Mass        float64 `parquet:"mass"`
+	Temperature float64 `parquet:"temperature"`
+}
+
+// Point is a belief or memory in the manifold at the run's end. Field and Point
+// together name it.
+type Point struct {
+	Field    string  `parquet:"field,dict"`
+	Point    int64   `parquet:"point,delta"`
+	Tick     int64   `parquet:"tick,delta"` // of creation
+	Content  int64   `parquet:"content"`
+	Text     string  `parquet:"text"`
+	X0       float32 `parquet:"x0"`
+	X1       float32 `parquet:"x1"`
+	X2       float32 `parquet:"x2"`
+	X3       float32 `parquet:"x3"`
+	X4       float32 `parquet:"x4"`
+	X5       float32 `parquet:"x5"`
+	X6       float32 `parquet:"x6"`
+	X7       float32 `parquet:"x7"`
+	Weight   float32 `parquet:"weight"`
+	Mass     float64 `parquet:"mass"`
+	Accesses int64   `parquet:"accesses"`
+}
+
+// Position returns X0 to X7.
+func (p *Point) Position() [8]float32 {
+	return [8]float32{p.X0, p.X1, p.X2, p.X3, p.X4, p.X5, p.X6, p.X7}
+}
+
+// SetPosition sets X0 to X7.
+func (p *Point) SetPosition(x [8]float32) {
+	p.X0, p.X1, p.X2, p.X3, p.X4, p.X5, p.X6, p.X7 = x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]
+}
+
+// Belief is one change to a belief.
+type Belief struct {
+	Tick         int64   `parquet:"tick,delta"`
+	Time         int64   `parquet:"time,timestamp(nanosecond),delta"`
+	Point        int64   `parquet:"point"`
+	Proposition  string  `parquet:"proposition"`
+	Assertion    string  `parquet:"assertion"`
+	Change       string  `parquet:"change,dict"` // formed, verified, superseded, archived, ...
+	Status       string  `parquet:"status,dict"`
+	Confidence   float64 `parquet:"confidence"`
+	Strength     float64 `parquet:"strength"`
+	Actor        string  `parquet:"actor"` // who asserted it
+	Text         string  `parquet:"text"`
+	Content      int64   `parquet:"content"`
+	Evidence     string  `parquet:"evidence"`      // its id; empty for none
+	EvidenceTick int64   `parquet:"evidence_tick"` // the tick of the event behind it
+}
+
+// Decision is the Authority's answer to a proposal.
+type Decision struct {
+	Tick     int64  `parquet:"tick,delta"`
+	Time     int64  `parquet:"time,timestamp(nanosecond),delta"`
+	Proposal int64  `parquet:"proposal,delta"`
+	Proposer string `parquet:"proposer,dict"`
+	Action   string `parquet:"action,dict"`
+	State    string `parquet:"state,dict"`
+	Policy   string `parquet:"policy,dict"`
+	Reason   string `parquet:"reason"`
+}
+
+// Effect is one call that the Host made.
+type Effect struct {
+	Tick     int64  `parquet:"tick,delta"`
+	Time     int64  `parquet:"time,timestamp(nanosecond),delta"`
+	Proposal int64  `parquet:"proposal,delta"`
+	Kind     string `parquet:"kind,dict"`
+	Handler  string `parquet:"handler,dict"`
+	OK       bool   `parquet:"ok"`
+	Error    string `parquet:"error"`
+}
+
+// Monologue is something that the mind said aloud.
+type Monologue struct {
+	Tick    int64  `parquet:"tick,delta"`
+	Time    int64  `parquet:"time,timestamp(nanosecond),delta"`
+	Kind    string `parquet:"kind,dict"`
+	Text    string `parquet:"text"`
+	Content int64  `parquet:"content"`
+}
