@@ -1,0 +1,201 @@
+package claims
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/orrery/orrery/nexus/internal/dates"
+	"github.com/orrery/orrery/nexus/internal/words"
+)
+
+// Patterns finds claims in English by reading each clause as subject, verb and
+// object. It would rather miss a claim than invent one: the text stays
+// searchable either way.
+type Patterns struct{}
+
+// Name implements Extractor.
+func (Patterns) Name() string { return "patterns" }
+
+// Extract implements Extractor. It never fails.
+func (Patterns) Extract(_ context.Context, u Utterance) (Proposal, error) {
+	u.Time = dates.Pin(u.Time)
+	p := parser{Utterance: u}
+	all := expand(words.Split(u.Text))
+	for len(all) > 0 {
+		end := sentenceEnd(all)
+		p.ws = all[:end]
+		if end == len(all) || all[end].Text != "?" {
+			p.sentence()
+		}
+		all = all[min(end+1, len(all)):]
+	}
+	return p.found, nil
+}
+
+// parser reads one utterance, a sentence at a time.
+type parser struct {
+	Utterance
+	found    Proposal
+	person   string // whom "he" or "she" means
+	corrects bool
+
+	ws         []words.Word // the sentence
+	dates      []dates.Mention
+	confidence float64
+}
+
+var (
+	abbreviations = words.NewSet("mr mrs ms dr st mt prof vs")
+	// A sentence that opens with one of these asks, with or without its question mark.
+	asking = words.NewSet("what where who whom whose why how which do does did is are can could would should")
+	// Nothing after one of these is put forward as true.
+	supposing   = words.NewSet("if unless whether suppose supposing imagine pretend wish wonder dreamt dreamed doubt doubts \" “")
+	joking      = words.NewSet("kidding joking jk")
+	conjunction = words.NewSet("and but so because since though although while then yet plus cause")
+	openers     = words.NewSet(`actually well oh ok okay yes yeah yep no nope hey hi hello also anyway btw fyi honestly sorry
+		now nowadays currently recently lately finally unfortunately sadly luckily just still please sure wow thanks
+		correction update on in at`)
+	hedges = words.NewSet("maybe perhaps probably possibly apparently supposedly")
+)
+
+func sentenceEnd(ws []words.Word) int {
+	for i, w := range ws {
+		if strings.Contains(".!?\n", w.Text) && (w.Text != "." || i == 0 || !abbreviations[ws[i-1].Text]) {
+			return i
+		}
+	}
+	return len(ws)
+}
+
+func (p *parser) at(i int) string {
+	if i < 0 || i >= len(p.ws) {
+		return ""
+	}
+	return p.ws[i].Text
+}
+
+// skip returns the word after phrase if the sentence has it at i, and else i.
+func (p *parser) skip(i int, phrases ...string) int {
+	for _, phrase := range phrases {
+		j := i
+		for word := range strings.SplitSeq(phrase, " ") {
+			if p.at(j) != word {
+				j = i
+				break
+			}
+			j++
+		}
+		if j > i {
+			return j
+		}
+	}
+	return i
+}
+
+func (p *parser) has(from, to int, set words.Set) bool {
+	return slices.ContainsFunc(p.ws[from:min(to, len(p.ws))], func(w words.Word) bool { return set[w.Text] })
+}
+
+func (p *parser) sentence() {
+	if len(p.ws) == 0 || asking[p.at(0)] || p.has(0, len(p.ws), joking) {
+		return
+	}
+	for i := range p.ws {
+		if p.skip(i, "correction", "i meant", "i misspoke", "i was wrong", "my mistake", "scratch that") > i {
+			p.corrects = true
+		}
+	}
+	if i := slices.IndexFunc(p.ws, func(w words.Word) bool { return supposing[w.Text] }); i >= 0 {
+		if p.at(i) == "if" || p.at(i) == "unless" {
+			return // a condition covers the clause before it too
+		}
+		p.ws = p.ws[:i]
+	}
+	p.dates = dates.Find(p.ws, p.Time, dates.LeanOf(p.ws))
+	p.confidence = plain
+	subject, start := "", 0
+	for i := 0; i < len(p.ws); {
+		if c, ok := p.clause(i, subject); ok {
+			c.start = start
+			if end := p.interpret(&c); end > 0 {
+				subject, start, i = c.subject, end, end
+				continue
+			}
+			subject, i = c.subject, c.rest
+		}
+		i = p.boundary(i) + 1
+		if i < len(p.ws) && !p.fronted(start, i) {
+			start = i
+		}
+	}
+}
+
+// boundary returns the first mark or conjunction at or after i.
+func (p *parser) boundary(i int) int {
+	for i < len(p.ws) && !conjunction[p.at(i)] && (!p.ws[i].Mark() || p.at(i) == "'s") {
+		if m, ok := p.dateAt(i); ok {
+			i = m.End // the comma of "May 8, 2023" ends nothing
+		} else {
+			i++
+		}
+	}
+	return i
+}
+
+// fronted reports whether words [from, to) only date the clause that follows.
+func (p *parser) fronted(from, to int) bool {
+	return slices.ContainsFunc(p.dates, func(m dates.Mention) bool {
+		return m.Start >= from && m.Start <= from+2 && m.End == to-1
+	})
+}
+
+func (p *parser) dateAt(i int) (dates.Mention, bool) {
+	for _, m := range p.dates {
+		if m.Start == i {
+			return m, true
+		}
+	}
+	return dates.Mention{}, false
+}
+
+// source returns words [from, to) as the speaker wrote them.
+func (p *parser) source(from, to int) string {
+	if from >= to {
+		return ""
+	}
+	return p.Text[p.ws[from].Start:p.ws[to-1].End]
+}
+
+var (
+	contractions = map[string][]string{
+		"won't": {"will", "not"}, "can't": {"can", "not"}, "cannot": {"can", "not"}, "cant": {"can", "not"},
+		"im": {"i", "am"}, "ive": {"i", "have"}, "dont": {"do", "not"}, "doesnt": {"does", "not"}, "didnt": {"did", "not"},
+		"isnt": {"is", "not"}, "gonna": {"going", "to"}, "wanna": {"want", "to"}, "gotta": {"need", "to"},
+	}
+	clitics = [][2]string{{"n't", "not"}, {"'m", "am"}, {"'re", "are"}, {"'ve", "have"}, {"'ll", "will"}, {"'d", "would"}, {"'s", "'s"}}
+)
+
+// expand writes contractions out. Only "'s" stays, since it has three meanings.
+func expand(ws []words.Word) []words.Word {
+	out := make([]words.Word, 0, len(ws)+4)
+	for _, w := range ws {
+		parts := contractions[w.Text]
+		if parts == nil && strings.Contains(w.Text, "'") {
+			for _, c := range clitics {
+				if stem, ok := strings.CutSuffix(w.Text, c[0]); ok && stem != "" {
+					parts = []string{stem, c[1]}
+					break
+				}
+			}
+		}
+		if parts == nil {
+			out = append(out, w)
+			continue
+		}
+		// Both halves span the whole word, so that a quotation never cuts it.
+		out = append(out, words.Word{Text: parts[0], Start: w.Start, End: w.End, Capital: w.Capital},
+			words.Word{Text: parts[1], Start: w.Start, End: w.End})
+	}
+	return out
+}
