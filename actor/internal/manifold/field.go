@@ -1,0 +1,179 @@
+package manifold
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/orrery/orrery/actor/internal/digest"
+	"github.com/orrery/orrery/actor/internal/num"
+	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/sim/world"
+)
+
+// Field is a collection of points, numbered from 0 in order of forming. It
+// changes only by Apply.
+type Field struct {
+	points []Point
+	sum    digest.Sum
+
+	// Caches, rebuilt from the points and never hashed.
+	index *kernels.Index
+	ids   map[uint64]uint32   // by key
+	due   map[uint64][]uint32 // by pulse; may list a point that has since moved on
+}
+
+// NewField returns a field of the given points.
+func NewField(points []Point, backend kernels.Backend) (*Field, error) {
+	index, err := kernels.NewIndex(num.Dims, kernels.Options{Backend: backend, Threads: 1})
+	if err != nil {
+		return nil, err
+	}
+	f := &Field{index: index, ids: map[uint64]uint32{}, due: map[uint64][]uint32{}}
+	for i := range points {
+		if err := points[i].check(); err != nil {
+			return nil, err
+		}
+		f.put(&points[i])
+	}
+	return f, nil
+}
+
+// Points returns every point, for reading.
+func (f *Field) Points() []Point { return f.points }
+
+// Find returns the id of the point with a key.
+func (f *Field) Find(key uint64) (id uint32, ok bool) {
+	id, ok = f.ids[key]
+	return id, ok
+}
+
+// Digest summarises the points.
+func (f *Field) Digest() digest.Sum { return f.sum }
+
+// Backend names the kernels that search the field.
+func (f *Field) Backend() kernels.Backend { return f.index.Backend() }
+
+// reach bounds positions and weights, far inside what the kernels take.
+const reach = 1e6
+
+func (p *Point) check() error {
+	for _, x := range append(p.Position[:], p.Weight) {
+		if !(math.Abs(float64(x)) <= reach) || p.Weight < 0 {
+			return fmt.Errorf("point %d would be at %v with weight %v", p.Key, p.Position, p.Weight)
+		}
+	}
+	return nil
+}
+
+var pointCodec = world.NewCodec[Point]()
+
+func member(id uint32, p *Point) []byte {
+	return pointCodec.Append(append(make([]byte, 0, 192), byte(id), byte(id>>8), byte(id>>16), byte(id>>24)), p)
+}
+
+// put stores a point that has passed its check.
+func (f *Field) put(p *Point) {
+	id, known := f.ids[p.Key]
+	var old Point
+	if known {
+		old = f.points[id]
+		f.sum.Remove(member(id, &old))
+		f.points[id] = *p
+	} else {
+		id = uint32(len(f.points))
+		f.ids[p.Key], f.points = id, append(f.points, *p)
+	}
+	f.sum.Add(member(id, p))
+	if p.Due != 0 && p.Due != old.Due {
+		f.due[p.Due] = append(f.due[p.Due], id)
+	}
+
+	indexed := known && !old.Archived
+	if indexed && !p.Archived && p.Position == old.Position {
+		must(f.index.SetWeight(int(id), p.Weight))
+		return
+	}
+	if indexed {
+		must(f.index.Remove(int(id)))
+	}
+	if !p.Archived {
+		must(f.index.Insert(int(id), p.Position[:], p.Weight))
+	}
+}
+
+// must is for calls to the kernels whose input has been checked.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// Edit is a set of changes to a field, which a reducer builds up and hands over as a patch.
+type Edit struct {
+	field  *Field
+	pulse  uint64
+	points []Point
+	at     map[uint64]int // by key
+	aged   bool
+}
+
+// Edit starts changes that take place at a pulse.
+func (f *Field) Edit(pulse uint64) *Edit { return &Edit{field: f, pulse: pulse} }
+
+// Get returns the point with a key, as it will be after the changes so far.
+func (e *Edit) Get(key uint64) (Point, bool) {
+	if at, ok := e.at[key]; ok {
+		return e.points[at], true
+	}
+	if id, ok := e.field.ids[key]; ok {
+		return e.field.points[id], true
+	}
+	return Point{}, false
+}
+
+// Put adds or replaces a point, and works out its weight.
+func (e *Edit) Put(p Point) {
+	p.weigh(e.pulse)
+	if at, ok := e.at[p.Key]; ok {
+		e.points[at] = p
+		return
+	}
+	if e.at == nil {
+		e.at = map[uint64]int{}
+	}
+	e.at[p.Key], e.points = len(e.points), append(e.points, p)
+}
+
+// Age reweighs the points that are due at this pulse.
+func (e *Edit) Age() {
+	e.aged = true
+	for _, id := range slices.Sorted(slices.Values(e.field.due[e.pulse])) {
+		if p, _ := e.Get(e.field.points[id].Key); p.Due == e.pulse {
+			e.Put(p)
+		}
+	}
+}
+
+// Points returns the changed points.
+func (e *Edit) Points() []Point { return e.points }
+
+// Check refuses a point that the kernels could not hold.
+func (e *Edit) Check() error {
+	for i := range e.points {
+		if err := e.points[i].check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Apply makes the changes.
+func (e *Edit) Apply() {
+	for i := range e.points {
+		e.field.put(&e.points[i])
+	}
+	if e.aged {
+		delete(e.field.due, e.pulse)
+	}
+}
