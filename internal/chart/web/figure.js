@@ -1,0 +1,216 @@
+const SOFT = "#59636e";
+
+// A Plot is one figure in one ECharts instance. In a timeline, scale moves its X
+// values onto the axis in use, and arrange fits its option into the stack.
+class Plot {
+  constructor(element, figure, arrange = () => {}) {
+    Object.assign(this, { element, figure, arrange });
+    this.chart = echarts.init(element);
+    this.off = new Set(Object.keys(figure.option.legend.selected ?? {}));
+    this.chart.on("legendselectchanged", ({ selected }) => {
+      this.off = new Set(Object.keys(selected).filter((name) => !selected[name]));
+    });
+    new ResizeObserver(() => {
+      if (element.clientWidth !== this.chart.getWidth()) this.chart.resize();
+    }).observe(element);
+    this.scale = plainScale(figure.x);
+    if (figure.heat) element.after(heatKey(figure.heat));
+  }
+
+  draw() {
+    const { figure, scale } = this;
+    const option = structuredClone(figure.option);
+    const series = (option.series ??= []);
+    const xAxis = option.xAxis[0];
+    const yAxis = option.yAxis[0];
+    const toY = plainScale(figure.y).to;
+    const point = (x, y) => [x === null ? null : scale.to(x), y === null ? null : toY(y)];
+    figure.series.forEach((data, i) => bindSeries(series[i], data, point));
+    const legend = legendEntries(figure, series);
+    const bounds = figure.series.flatMap((data, i) => (data.low ? [boundsLayer(this, i, series, point)] : []));
+    series.push(...figure.spans.map((spans) => spanLayer(spans, scale.to, toY, figure.y)), ...bounds);
+    if (figure.heat) series.push(heatLayer(figure.heat));
+    if (figure.marks.length) series.push(markLayer(figure.marks, scale.to, toY));
+    for (const layer of series) layer.silent = true;
+
+    styleAxis(xAxis, scale.axis, figure);
+    styleAxis(yAxis, figure.y, figure);
+    const labels = figure.y.Categories ?? [figure.y.Min, figure.y.Max].map(formatNumber);
+    const labelRoom = Math.min(220, Math.max(44, ...labels.map((label) => 6.6 * label.length + 12)));
+    yAxis.nameGap = labelRoom + 6;
+    Object.assign(option.legend, {
+      data: legend, top: 0, right: 14, left: "auto", itemGap: 14, textStyle: { color: SOFT },
+      selected: Object.fromEntries([...this.off].map((name) => [name, false])),
+    });
+    Object.assign(option, {
+      useUTC: true,
+      textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
+      grid: { left: labelRoom + 30, right: 22, top: legend.length ? 32 : 16, bottom: 50 },
+    });
+    if (!figure.heat && !figure.x.Categories && !figure.y.Categories) {
+      option.dataZoom = [{ xAxisIndex: 0 }, { yAxisIndex: 0 }].map((axis) => ({ ...axis, type: "inside", filterMode: "none" }));
+    }
+    this.arrange(option);
+    this.chart.setOption(option, { notMerge: true });
+  }
+
+  // under returns a mouse event's place in the plot, and whether it is within the axes.
+  under(event) {
+    const { left, top } = this.element.getBoundingClientRect();
+    const pixel = [event.clientX - left, event.clientY - top];
+    return { pixel, inside: this.chart.containPixel("grid", pixel) };
+  }
+}
+
+// ECharts counts time in milliseconds.
+function plainScale(axis) {
+  const unit = axis.Time ? 1000 : 1;
+  return { axis, to: (v) => v * unit, from: (v) => v / unit, describe: (v) => `${axis.Title}: ${formatOn(axis, v)}` };
+}
+
+function styleAxis(option, axis, figure) {
+  const { to } = plainScale(axis);
+  Object.assign(option, {
+    type: axis.Time ? "time" : option.type,
+    name: axis.Title,
+    nameTextStyle: { color: SOFT },
+    axisLine: { show: true, onZero: false, lineStyle: { color: "#cfd6de" } },
+    axisTick: { show: false },
+    axisLabel: { color: SOFT, fontSize: 11, hideOverlap: true },
+    splitLine: { show: !axis.Categories && !figure.heat, lineStyle: { color: "#eef1f4" } },
+  });
+  if (axis.Categories) {
+    option.data = axis.Categories;
+    Object.assign(option.axisLabel, { width: 206, overflow: "truncate" });
+    return;
+  }
+  Object.assign(option, { min: to(axis.Min), max: to(axis.Max) });
+  if (axis.Time) {
+    option.axisLabel.formatter = { year: "{yyyy}", month: "{MMM} {yyyy}", day: "{d} {MMM}", hour: "{HH}:{mm}" };
+    return;
+  }
+  // The ends of a fitted range are odd numbers, and get no label.
+  const step = 10 ** Math.floor(Math.log10((axis.Max - axis.Min) / 2));
+  const whole = (v) => Math.abs(v - Math.round(v)) < 1e-9;
+  const round = (v) => whole(axis.Log ? Math.log10(v) : v / step);
+  if (axis.Log) option.startValue = axis.Min; // where bars start
+  Object.assign(option.axisLabel, {
+    showMinLabel: round(axis.Min), showMaxLabel: round(axis.Max),
+    formatter: (v) => (axis.Log || Math.abs(v) >= 1000 ? formatNumber(v) : String(Number(v.toPrecision(7)))),
+  });
+}
+
+function bindSeries(option, data, point) {
+  option.data = data.x.map((x, i) => point(x, data.y[i]));
+  option.z = 4;
+  option.progressive = 0;
+  if (data.sizes) option.symbolSize = (_, { dataIndex }) => data.sizes[dataIndex];
+  if (data.labels) {
+    // A function, because a string would be read as a template.
+    const formatter = ({ dataIndex }) => data.labels[dataIndex];
+    const position = option.type === "bar" ? "outside" : "right";
+    option.label = { show: true, formatter, position, fontSize: 11, color: "#22272e", opacity: 1, textBorderColor: "#fff", textBorderWidth: 3 };
+    option.labelLayout = { hideOverlap: true };
+    option.z = 5;
+    if (data.joined && !option.showSymbol) Object.assign(option, { showSymbol: true, symbolSize: 0.01 });
+  }
+}
+
+function legendEntries(figure, series) {
+  const entries = new Map();
+  const add = (entry) => entry.name && !entries.has(entry.name) && entries.set(entry.name, entry);
+  for (const s of series) {
+    const rule = s.lineStyle?.type === "dashed" ? "M0 0h7v2.5h-7zM11 0h7v2.5h-7z" : "M0 0h18v2.5h-18z";
+    const icon = s.type === "line" && !s.showSymbol ? "path://" + rule : s.symbol === "rect" ? "path://M0 0h2.5v10h-2.5z" : undefined;
+    add({ name: s.name, icon });
+  }
+  for (const spans of figure.spans) add({ name: spans.name, icon: "roundRect", itemStyle: { opacity: spans.lane < 0 ? 0.3 : 1 } });
+  return [...entries.values()];
+}
+
+// layer draws shapes of our own in the axes' coordinates.
+function layer(name, color, z, shapes) {
+  return {
+    type: "custom", name, z, clip: true, data: [[null, null]], itemStyle: { color },
+    renderItem: ({ coordSys }, api) => ({ type: "group", children: shapes(coordSys, api) }),
+  };
+}
+
+function spanLayer(spans, toX, toY, yAxis) {
+  const inLane = spans.lane >= 0;
+  return layer(spans.name, spans.color, 1, (frame, api) => {
+    const laneHeight = inLane ? frame.height / yAxis.Categories.length : 0;
+    const style = { fill: spans.color, opacity: inLane ? 1 : 0.13 };
+    return spans.ranges.flatMap((range) => {
+      const shape = { x: frame.x, y: frame.y, width: frame.width, height: frame.height };
+      if (spans.horizontal) {
+        const [bottom, top] = range.map((v) => api.coord([1, toY(v)])[1]);
+        Object.assign(shape, { y: top, height: bottom - top });
+      } else {
+        const [left, right] = range.map((v) => api.coord([toX(v), 1])[0]);
+        if (right < frame.x || left > frame.x + frame.width) return [];
+        shape.x = Math.max(left, frame.x);
+        shape.width = Math.max(inLane ? 1 : 0, Math.min(right, frame.x + frame.width) - shape.x);
+      }
+      if (inLane) Object.assign(shape, { y: frame.y + frame.height - (spans.lane + 0.82) * laneHeight, height: 0.64 * laneHeight });
+      return [{ type: "rect", shape, style }];
+    });
+  });
+}
+
+// boundsLayer draws a band about a line, and whiskers on anything else.
+function boundsLayer({ figure }, index, series, point) {
+  const data = figure.series[index];
+  const option = series[index];
+  const color = option.itemStyle.color;
+  const known = (i) => [data.x[i], data.y[i], data.low[i], data.high[i]].every((v) => v !== null);
+  if (data.joined) {
+    return layer(option.name, color, 2, (_, api) => {
+      const stretches = [[]];
+      data.x.forEach((_, i) => (known(i) ? stretches.at(-1).push(i) : stretches.push([])));
+      const edge = (indices, ys) => indices.map((i) => api.coord(point(data.x[i], ys[i])));
+      return stretches.map((indices) => ({
+        type: "polygon", style: { fill: color, opacity: 0.18 },
+        shape: { points: [...edge(indices, data.low), ...edge(indices, data.high).reverse()] },
+      }));
+    });
+  }
+  const bar = option.type === "bar";
+  const flat = bar && !figure.x.Categories;
+  return layer(option.name, color, 6, (_, api) => {
+    let shift = 0;
+    if (bar) {
+      const shown = api.currentSeriesIndices().filter((i) => series[i].type === "bar");
+      shift = api.barLayout({ count: shown.length, barGap: "0%", barCategoryGap: "25%" })[shown.indexOf(index)]?.offsetCenter ?? 0;
+    }
+    return [...data.x.keys()].filter(known).map((i) => {
+      const [[x1, y1], [x2, y2]] = [data.low[i], data.high[i]].map((v) => {
+        const [x, y] = api.coord(flat ? point(v, data.y[i]) : point(data.x[i], v));
+        return flat ? [x, y + shift] : [x + shift, y];
+      });
+      return { type: "line", shape: { x1, y1, x2, y2 }, style: { stroke: bar ? "#22272e" : color, lineWidth: 1.3 } };
+    });
+  });
+}
+
+function heatLayer(heat) {
+  return layer("", SOFT, 0, ({ x, y, width, height }) => [{ type: "image", style: { image: heat.image, x, y, width, height } }]);
+}
+
+function heatKey({ title, classes, colors, scale }) {
+  if (classes) {
+    const more = classes.length > colors.length ? `and ${classes.length - colors.length} more` : null;
+    return make("div", "key", title, ...colors.map((color, i) => make("span", "", swatch(color), classes[i])), more);
+  }
+  const ramp = swatch(`linear-gradient(to right, ${colors})`);
+  ramp.className = "ramp";
+  return make("div", "key", make("b", "", title), make("span", "", formatNumber(scale[0])), ramp, make("span", "", formatNumber(scale[1])));
+}
+
+function markLayer(marks, toX, toY) {
+  const data = marks.map(({ Label, At, Horizontal }) => ({
+    [Horizontal ? "yAxis" : "xAxis"]: Horizontal ? toY(At) : toX(At),
+    label: { formatter: () => Label, position: Horizontal ? "insideStartTop" : "insideEndTop", color: SOFT, fontSize: 11 },
+  }));
+  return { type: "line", data: [], markLine: { data, silent: true, symbol: "none", precision: 12, lineStyle: { color: SOFT, type: "dotted" } } };
+}
