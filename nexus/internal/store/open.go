@@ -1,0 +1,272 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/orrery/orrery/nexus/internal/kiperr"
+	"github.com/orrery/orrery/nexus/internal/schema"
+)
+
+const (
+	// FileName is the database's name in a store's folder.
+	FileName = "nexus.db"
+	// FormatVersion is the layout that this build writes, and the newest it reads.
+	FormatVersion = 1
+	// DefaultSpace is the Space that every new store has.
+	DefaultSpace = "kip:space:default"
+	// Owner is the principal that owns the default Space.
+	Owner = "kip:principal:owner"
+
+	applicationID = 0x4f724e78 // "OrNx"
+	connections   = 4
+)
+
+//go:embed tables.sql
+var tables string
+
+// Options says which store to open, and how.
+type Options struct {
+	Dir      string // made if need be; empty keeps the store in memory
+	ReadOnly bool   // the store must exist, and every write is refused
+	// Packages are activated in the default Space of a new store, in place of
+	// Orrery's own. An existing store keeps the packages that it has.
+	Packages   []*schema.Package
+	Extensions []Extension
+	// Patience is how long to wait for another process to let go of the store.
+	// Zero means ten seconds.
+	Patience time.Duration
+}
+
+// Extension keeps tables of its own in the store's database and transactions.
+// Its hooks may be nil. They see hidden elements too, and write no element.
+// Once a store has been written with an extension it is not written without,
+// or a purge would miss the extension's copies.
+type Extension struct {
+	Name string
+	// Schema is SQL that runs at each writable open: CREATE … IF NOT EXISTS. A
+	// purge renumbers rowids that are not an INTEGER PRIMARY KEY.
+	Schema string
+	// Digest names the tables that are state, as against caches. View.Digest
+	// reads them ordered by all their columns.
+	Digest []string
+	// Commit runs last in every transaction that changed an element.
+	Commit func(tx *Tx, changes []Change) error
+	// Erase runs in a purge, and must delete every copy of what was erased. An
+	// FTS5 table needs its secure-delete option for that.
+	Erase func(tx *Tx, erased []Erasure) error
+	// Rewind runs in a new fork, whose elements are back at seq. It must delete
+	// what the Space recorded later, since later ids will be given out again.
+	Rewind func(tx *Tx, seq int64) error
+}
+
+// Store is an open Nexus. It is safe for concurrent use, also by several
+// processes.
+type Store struct {
+	options Options
+	pool    *pool
+	writer  chan struct{}
+
+	mu       sync.Mutex
+	controls map[string]*control            // by stored form
+	schemas  map[string]*schema.Environment // by package references and digests
+}
+
+// Open opens a store, or creates it.
+func Open(ctx context.Context, options Options) (*Store, error) {
+	uri, err := locate(options)
+	if err != nil {
+		return nil, err
+	}
+	s, err := connect(uri, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.start(ctx); err != nil {
+		_ = s.Close() // the first error is the one to tell
+		if options.Dir != "" {
+			e := *kiperr.From(err)
+			e.Message = options.Dir + ": " + e.Message
+			return nil, &e
+		}
+		return nil, err
+	}
+	return s, nil
+}
+
+// memories numbers the stores in memory. They need names so that a fork can be
+// copied into one.
+var memories atomic.Int64
+
+// locate returns the SQLite URI of a store, and makes its folder.
+func locate(o Options) (string, error) {
+	if o.Dir == "" {
+		if o.ReadOnly {
+			return "", kiperr.New(kiperr.ArtifactUnavailable, "a read-only store needs a folder")
+		}
+		return fmt.Sprintf("file:orrery-nexus-%d?mode=memory&cache=shared", memories.Add(1)), nil
+	}
+	path, err := filepath.Abs(filepath.Join(o.Dir, FileName))
+	mode := "rwc"
+	switch {
+	case err != nil:
+	case o.ReadOnly:
+		mode = "ro"
+		if _, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return "", kiperr.New(kiperr.ArtifactUnavailable, "%s holds no store", o.Dir).WithHint("check the folder's name")
+		}
+	default:
+		err = os.MkdirAll(o.Dir, 0o700)
+	}
+	if err != nil {
+		return "", kiperr.New(kiperr.ArtifactUnavailable, "cannot open the store: %w", err)
+	}
+	u := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=" + mode}
+	return u.String(), nil
+}
+
+func connect(uri string, options Options) (*Store, error) {
+	if options.Patience == 0 {
+		options.Patience = 10 * time.Second
+	}
+	size := connections
+	if options.Dir == "" {
+		size = 1
+	}
+	uri += fmt.Sprintf("&_pragma=busy_timeout(%d)", options.Patience.Milliseconds()) +
+		"&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)"
+	p, err := newPool(uri, size)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{
+		options: options, pool: p, writer: make(chan struct{}, 1),
+		controls: map[string]*control{}, schemas: map[string]*schema.Environment{},
+	}, nil
+}
+
+func (s *Store) start(ctx context.Context) error {
+	err := s.pool.with(ctx, func(c *conn) error {
+		fresh, err := checkFormat(c)
+		switch {
+		case err != nil:
+			return err
+		case s.options.ReadOnly && fresh:
+			return kiperr.New(kiperr.ArtifactUnavailable, "the store was never set up")
+		case s.options.ReadOnly:
+			return nil
+		}
+		if err := s.useLog(c); err != nil {
+			return err
+		}
+		return c.transact("BEGIN IMMEDIATE", func() error { return s.setUp(c) })
+	})
+	if err != nil || s.options.ReadOnly {
+		return err
+	}
+	// Finish a purge that was cut short. If the disk is still full the store must
+	// open all the same; the next purge or Scrub says what is left.
+	if err := s.Scrub(ctx); !slices.Contains([]kiperr.Code{kiperr.ResourceExhausted, kiperr.SerializationConflict}, kiperr.CodeOf(err)) {
+		return err
+	}
+	return nil
+}
+
+// checkFormat refuses a database that this build must not touch, and reports
+// whether it is still empty.
+func checkFormat(c *conn) (fresh bool, err error) {
+	var application, version, objects int
+	const query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
+	if _, err := c.row(query, nil, &application, &version, &objects); err != nil {
+		return false, err
+	}
+	switch {
+	case objects == 0:
+		return true, nil
+	case application != applicationID:
+		return false, kiperr.New(kiperr.ArtifactParseError, "%s is a database of some other program", FileName).WithHint("choose another folder")
+	case version > FormatVersion:
+		return false, kiperr.New(kiperr.UnsupportedProtocolVersion, "the store has format version %d, and this build reads up to version %d", version, FormatVersion).
+			WithHint("open it with a newer Orrery")
+	}
+	return false, nil
+}
+
+// useLog turns on the write-ahead log. SQLite does not wait its turn for that,
+// so two processes that create one store together must.
+func (s *Store) useLog(c *conn) error {
+	const pause = 10 * time.Millisecond
+	for waited := time.Duration(0); ; waited += pause {
+		err := c.run("PRAGMA journal_mode = WAL")
+		if sqliteCode(err) != sqlite3.SQLITE_BUSY || waited >= s.options.Patience {
+			return err
+		}
+		c.failed = nil
+		time.Sleep(pause)
+	}
+}
+
+func (s *Store) setUp(c *conn) error {
+	fresh, err := checkFormat(c)
+	if err != nil {
+		return err
+	}
+	if fresh {
+		if err := c.run(fmt.Sprintf("%s PRAGMA application_id = %d; PRAGMA user_version = %d", tables, applicationID, FormatVersion)); err != nil {
+			return err
+		}
+		if err := s.addSpace(c, DefaultSpace, Owner, s.options.Packages); err != nil {
+			return err
+		}
+	}
+	for _, x := range s.options.Extensions {
+		if x.Schema != "" {
+			if err := c.run(x.Schema); err != nil {
+				return err
+			}
+		}
+		if err := c.run("INSERT OR IGNORE INTO extensions VALUES (?)", x.Name); err != nil {
+			return err
+		}
+	}
+	return c.query("SELECT name FROM extensions", func(rows *sql.Rows) error {
+		var name string
+		if err := rows.Scan(&name); err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(s.options.Extensions, func(x Extension) bool { return x.Name == name }) {
+			return kiperr.New(kiperr.UnsupportedCapability, "the store has tables of the extension %q, which is not loaded", name).
+				WithHint("open it read-only, or with the Orrery that wrote it")
+		}
+		return nil
+	})
+}
+
+// Close waits for the reads and writes in progress, and closes the store.
+func (s *Store) Close() error { return s.pool.close() }
+
+// exclusively lends a connection to one writer at a time.
+func (s *Store) exclusively(ctx context.Context, use func(*conn) error) error {
+	if s.options.ReadOnly {
+		return kiperr.New(kiperr.ReadonlyViolation, "the store is open for reading only")
+	}
+	if err := acquire(ctx, s.writer); err != nil {
+		return err
+	}
+	defer func() { <-s.writer }()
+	return s.pool.with(ctx, use)
+}
