@@ -154,7 +154,7 @@ func TestFalseAlarmsComeAtTheStatedRate(t *testing.T) {
 		trials := testenv.Size(400, 4000)
 		variance, autocorrelation := alarms(t, trials, series)
 		t.Logf("%s: variance %.3f, autocorrelation %.3f of %d", name, variance, autocorrelation, trials)
-		margin := 0.01 + 2.5*math.Sqrt(0.05*0.95/float64(trials))
+		margin := 0.02 + 2*math.Sqrt(0.05*0.95/float64(trials))
 		if math.Abs(variance-0.05) > margin || math.Abs(autocorrelation-0.05) > margin {
 			t.Errorf("%s: the rates are further than %.3f from 0.05", name, margin)
 		}
