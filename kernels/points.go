@@ -70,7 +70,7 @@ func (p *Points) Append(position []float32, weight float32) error {
 	}
 	if p.n%simd.Lanes == 0 {
 		if len(p.tiles) == cap(p.tiles) {
-			p.Grow(max(1, p.n/4))
+			p.Grow(max(1, p.n/10)) // keeps eight dimensions within 40 bytes a point
 		}
 		p.tiles = p.tiles[:len(p.tiles)+simd.TileSize(p.dims)]
 	}

@@ -48,9 +48,9 @@ func (p *Points) TopK(dst []Hit, queries []float32, k int, eps float32) ([]Hit, 
 	return dst, nil
 }
 
-// cachedFloats is how much data stays in a first-level cache while each query of
+// cachedFloats is how much data stays in a second-level cache while each query of
 // a group passes over it.
-const cachedFloats = 5 << 10
+const cachedFloats = 32 << 10
 
 func (p *Points) search(s *search, w *searcher, points, queries span) {
 	step := points.to - points.from
@@ -58,17 +58,38 @@ func (p *Points) search(s *search, w *searcher, points, queries span) {
 		step = cachedFloats / simd.TileSize(p.dims) * simd.Lanes
 	}
 	for from := points.from; from < points.to; from += step {
-		for q := queries.from; q < queries.to; q++ {
-			p.scan(&w.best[q], span{from, min(from+step, points.to)}, s.input[q*p.dims:][:p.dims], s.eps, (*[simd.Lanes]float32)(w.scores[:]))
+		cached, q := span{from, min(from+step, points.to)}, queries.from
+		for ; p.loops.Screen != nil && q+4 <= queries.to; q += 4 {
+			p.screen(s, w, cached, q)
+		}
+		for ; q < queries.to; q++ {
+			p.scan(s, w, cached, q)
 		}
 	}
 }
 
-// scan offers best every point that beats its floor. A worker meets ids in
-// ascending order, so a point that only ties the floor has lost.
-func (p *Points) scan(best *rank.Best, points span, query []float32, eps float32, scores *[simd.Lanes]float32) {
+// screen is scan for four queries from q on. Only the few tiles that pass are
+// scored, and by the contract, so the screen's arithmetic reaches no result.
+func (p *Points) screen(s *search, w *searcher, points span, q int) {
+	for i := range w.bars {
+		w.bars[i] = simd.Bar(w.best[q+i].Floor())
+	}
 	for from := points.from; from < points.to; from += simd.Lanes {
-		tile, mask := p.loops.Scan(p.tilesOf(from, points.to), query, eps, best.Floor(), scores)
+		tile, mask := p.loops.Screen(p.tilesOf(from, points.to), s.input[q*p.dims:][:4*p.dims], s.eps, &w.bars)
+		for from += tile * simd.Lanes; mask != 0; mask &= mask - 1 {
+			i := bits.TrailingZeros32(mask)
+			p.scan(s, w, span{from, min(from+simd.Lanes, points.to)}, q+i)
+			w.bars[i] = simd.Bar(w.best[q+i].Floor())
+		}
+	}
+}
+
+// scan ranks every point that beats query q's floor. A worker meets ids in
+// ascending order, so a point that only ties the floor has lost.
+func (p *Points) scan(s *search, w *searcher, points span, q int) {
+	best, query, scores := &w.best[q], s.input[q*p.dims:][:p.dims], (*[simd.Lanes]float32)(w.scores[:])
+	for from := points.from; from < points.to; from += simd.Lanes {
+		tile, mask := p.loops.Scan(p.tilesOf(from, points.to), query, s.eps, best.Floor(), scores)
 		for from += tile * simd.Lanes; mask != 0; mask &= mask - 1 {
 			if lane := bits.TrailingZeros32(mask); from+lane < points.to {
 				best.Offer(rank.NewKey(scores[lane], from+lane))
@@ -94,6 +115,7 @@ type search struct {
 type searcher struct {
 	best   []rank.Best // for each query of the round
 	scores [64]float32
+	bars   [4]float32
 }
 
 var searches = sync.Pool{New: func() any {

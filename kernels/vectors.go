@@ -142,10 +142,7 @@ func (v *Vectors) pad(dst, queries []float32) []float32 {
 }
 
 func (v *Vectors) search(s *search, w *searcher, ids, queries span) {
-	step := len(w.scores)
-	for queries.to-queries.from > 1 && step > 8 && step*v.stride > cachedFloats {
-		step /= 2
-	}
+	const step = len(w.scores)
 	for from := ids.from; from < ids.to; from += step {
 		rows := v.rows(from)
 		dots := w.scores[:min(step, ids.to-from, len(rows)/v.stride)]

@@ -1,10 +1,13 @@
 package simd
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // The reference. Each product passes through float32(), which forbids the
 // compiler to fuse it with an add.
-var scalar = Loops{Scan: scanGo, Force: forceGo, Field: fieldGo, Bound: boundGo, Dots: dotsGo}
+var scalar = Loops{scanGo, scoreGo, forceGo, eachAnchor(potentialGo), boundGo, dotsGo, readGo, nil}
 
 type lanes = [Lanes]float32
 
@@ -62,6 +65,15 @@ func scanGo(tiles, query []float32, eps, floor float32, scores *lanes) (tile int
 	return tile, mask
 }
 
+func scoreGo(tiles, query []float32, eps, floor float32, scores *[4 * Lanes]float32) (mask uint64) {
+	var r lanes
+	for i, size := 0, TileSize(len(query)); len(tiles) > 0; i, tiles = i+1, tiles[size:] {
+		radii(&r, tiles, query, eps)
+		mask |= uint64(divideAbove(row(scores[:], i), row(tiles, len(query)), &r, floor)) << (i * Lanes)
+	}
+	return mask
+}
+
 func forceGo(tiles, query []float32, eps float32, sums []float32) {
 	var total [MaxDims]lanes
 	var pull lanes
@@ -82,18 +94,15 @@ func forceGo(tiles, query []float32, eps float32, sums []float32) {
 	}
 }
 
-func fieldGo(tiles, anchors []float32, eps float32, sums []float32) {
-	dims := len(anchors) / len(sums)
-	for a := range sums {
-		var total, r lanes
-		for tile := tiles; len(tile) > 0; tile = tile[TileSize(dims):] {
-			radii(&r, tile, anchors[a*dims:][:dims], eps)
-			for i, w := range row(tile, dims) {
-				total[i] += w / sqrt(r[i])
-			}
+func potentialGo(tiles, anchor []float32, eps float32, sum *float32) {
+	var total, r lanes
+	for size := TileSize(len(anchor)); len(tiles) > 0; tiles = tiles[size:] {
+		radii(&r, tiles, anchor, eps)
+		for i, w := range row(tiles, len(anchor)) {
+			total[i] += w / sqrt(r[i])
 		}
-		sums[a] = fold(&total)
 	}
+	*sum = fold(&total)
 }
 
 // boundGo scores each box's nearest corner in the order of a point's score.
@@ -126,4 +135,14 @@ func dotsGo(rows, query, dots []float32) {
 		}
 		dots[i] = fold(&total)
 	}
+}
+
+func readGo(rows []float32, parity *lanes) {
+	type words = [Lanes / 2]uint64
+	var all words
+	for i := range len(rows) / Lanes {
+		w := (*words)(unsafe.Pointer(row(rows, i)))
+		all = words{all[0] ^ w[0], all[1] ^ w[1], all[2] ^ w[2], all[3] ^ w[3], all[4] ^ w[4], all[5] ^ w[5], all[6] ^ w[6], all[7] ^ w[7]}
+	}
+	*parity = *(*lanes)(unsafe.Pointer(&all))
 }

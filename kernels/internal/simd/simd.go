@@ -5,6 +5,9 @@
 // coordinate, then the weights. Unused lanes hold zeros.
 package simd
 
+//go:generate go run ./gen/x86 -out loops_amd64.s -stubs loops_amd64.go -pkg simd
+//go:generate go run ./gen/neon loops_arm64.s loops_arm64.go
+
 // The sizes that the numeric contract fixes.
 const (
 	Lanes      = 16   // points in a tile
@@ -29,6 +32,10 @@ type Loops struct {
 	// fills scores. The mask is zero if there is none.
 	Scan func(tiles, query []float32, eps, floor float32, scores *[Lanes]float32) (tile int, mask uint32)
 
+	// Score fills scores for at most four tiles, and returns a bit for each that
+	// is above floor.
+	Score func(tiles, query []float32, eps, floor float32, scores *[4 * Lanes]float32) (mask uint64)
+
 	// Force stores in sums the pull of at most a block of points on a query.
 	Force func(tiles, query []float32, eps float32, sums []float32)
 
@@ -43,6 +50,25 @@ type Loops struct {
 	// Dots stores the dot product of query, whose length is a multiple of 16,
 	// with each of len(dots) rows.
 	Dots func(rows, query, dots []float32)
+
+	// Read loads every row, and stores their exclusive or.
+	Read func(rows []float32, parity *[Lanes]float32)
+
+	// Screen, which may be nil, is a quick Scan for four queries that can err in
+	// one direction. It passes over tiles in which no point beats any query's floor,
+	// given the Bar of each, and returns a bit for each query that should score the
+	// tile it stops at.
+	Screen func(tiles, queries []float32, eps float32, bars *[4]float32) (tile int, mask uint32)
+}
+
+// Bar lowers a floor by more than Screen's r can differ from the contract's, which
+// is two roundings for each dimension. A floor too small for that margin to show
+// lets every point pass, but zero needs no margin.
+func Bar(floor float32) float32 {
+	if floor != 0 && floor < 0x1p-100 {
+		return -1
+	}
+	return floor * (1 - 0x1p-15)
 }
 
 // ISA is an instruction set that this processor has.
@@ -61,4 +87,14 @@ func (s *ISA) Loops(dims int) *Loops {
 }
 
 // ISAs lists what this processor can run, slowest first.
-var ISAs = []*ISA{{Name: "scalar", eight: scalar, any: scalar}}
+var ISAs = append([]*ISA{{Name: "scalar", eight: scalar, any: scalar}}, native()...)
+
+// eachAnchor makes a Field of a loop that takes one anchor.
+func eachAnchor(potential func(tiles, anchor []float32, eps float32, sum *float32)) func(tiles, anchors []float32, eps float32, sums []float32) {
+	return func(tiles, anchors []float32, eps float32, sums []float32) {
+		dims := len(anchors) / len(sums)
+		for a := range sums {
+			potential(tiles, anchors[a*dims:][:dims], eps, &sums[a])
+		}
+	}
+}
