@@ -19,6 +19,8 @@ type device interface {
 	TopK(keys []rank.Key, queries []float32, k int, eps float32) error
 	Force(sums []float64, queries []float32, eps float32) error
 	Field(sums []float64, anchors []float32, eps float32) error
+	// Read loads every point, and computes nothing.
+	Read() error
 	Close()
 }
 

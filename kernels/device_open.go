@@ -2,10 +2,8 @@ package kernels
 
 import (
 	"runtime"
-	"time"
 
 	"github.com/orrery/orrery/kernels/internal/gpu"
-	"github.com/orrery/orrery/kernels/internal/simd"
 )
 
 func (b Backend) gpuDevice() (*gpu.Device, error) {
@@ -77,32 +75,3 @@ func (p *devicePoints) Close() {
 
 // Freeing fails only on a device that is lost, which its next use reports.
 func closePoints(p *gpu.Points) { _ = p.Close() }
-
-// deviceRead returns the best of a few times that a GPU backend takes to read
-// about so many bytes of points, launch included.
-func deviceRead(b Backend, bytes int) (seconds float64, err error) {
-	const dims, rounds = 8, 5
-	d, err := b.gpuDevice()
-	if err != nil {
-		return 0, err
-	}
-	p, err := d.NewPoints(dims)
-	if err != nil {
-		return 0, err
-	}
-	defer closePoints(p)
-	tiles := max(1, ceilDiv(bytes, 4*simd.TileSize(dims)))
-	if err := p.Load(make([]float32, tiles*simd.TileSize(dims)), tiles*simd.Lanes); err != nil {
-		return 0, err
-	}
-	for round := range rounds {
-		start := time.Now()
-		if err := p.Read(); err != nil {
-			return 0, err
-		}
-		if took := time.Since(start).Seconds(); round == 0 || took < seconds {
-			seconds = took
-		}
-	}
-	return seconds, nil
-}

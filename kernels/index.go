@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/orrery/orrery/kernels/internal/simd"
 	"github.com/orrery/orrery/kernels/internal/tree"
@@ -116,8 +115,8 @@ func (x *Index) TopK(dst []Hit, queries []float32, k int, eps float32) ([]Hit, e
 	}
 	s := tree.NewSearch()
 	defer s.Release()
-	for query := range slices.Chunk(queries, x.dims) {
-		dst = appendHits(dst, s.TopK(&x.forest, x.isa.Loops(x.dims), query, k, eps))
+	for ; len(queries) > 0; queries = queries[x.dims:] {
+		dst = appendHits(dst, s.TopK(&x.forest, x.isa.Loops(x.dims), queries[:x.dims], k, eps))
 	}
 	return dst, nil
 }

@@ -41,7 +41,8 @@ func (p *Points) TopK(dst []Hit, queries []float32, k int, eps float32) ([]Hit, 
 	s := searches.Get().(*search)
 	defer s.release()
 	s.source, s.eps = p, eps
-	for round := range slices.Chunk(queries, roundQueries*p.dims) {
+	for from := 0; from < len(queries); from += roundQueries * p.dims {
+		round := queries[from:min(from+roundQueries*p.dims, len(queries))]
 		s.input = append(s.input[:0], round...)
 		dst = s.round(dst, newPlan(p.n, p.dims, len(round)/p.dims, p.threads), k)
 	}
@@ -129,10 +130,11 @@ func (s *search) release() {
 	searches.Put(s)
 }
 
+func (s *search) start(plan plan) { s.plan, s.workers = plan, resize(s.workers, plan.threads) }
+
 // round appends the k best hits for each query in s.input.
 func (s *search) round(dst []Hit, plan plan, k int) []Hit {
-	s.plan = plan
-	s.workers = resize(s.workers, plan.threads)
+	s.start(plan)
 	for i := range s.workers {
 		w := &s.workers[i]
 		w.best = resize(w.best, plan.queries)

@@ -3,7 +3,7 @@ package kernels
 import (
 	"cmp"
 	"math/bits"
-	"slices"
+	"runtime"
 
 	"github.com/orrery/orrery/kernels/internal/rank"
 	"github.com/orrery/orrery/kernels/internal/simd"
@@ -12,6 +12,7 @@ import (
 const (
 	maxVectorDims = 1 << 16
 	pageVectors   = 8192
+	smallPage     = 1 << 19 // floats; beyond it, a page is made whole and never copied
 )
 
 // Vectors holds embeddings by id and searches them by dot product, on the
@@ -75,7 +76,10 @@ func (v *Vectors) Set(id int, vector []float32) error {
 	}
 	if len(v.rows(id)) == 0 {
 		room := min(pageVectors, 1<<bits.Len(uint(id))) // only the first page starts small
-		page := simd.Floats(room * v.stride)
+		if room*v.stride > smallPage {
+			room = pageVectors
+		}
+		page := simd.OwnedFloats(v, room*v.stride)
 		copy(page, v.pages[id/pageVectors])
 		v.pages[id/pageVectors] = page
 	}
@@ -84,6 +88,7 @@ func (v *Vectors) Set(id int, vector []float32) error {
 		v.n++
 	}
 	copy(v.rows(id), vector)
+	runtime.KeepAlive(v) // which owns the pages
 	return nil
 }
 
@@ -92,19 +97,21 @@ func (v *Vectors) Remove(id int) bool {
 	if !v.has(id) {
 		return false
 	}
-	clear(v.At(id))
+	clear(v.rows(id)[:v.dims])
 	v.present[id/64] &^= 1 << (id % 64)
 	v.n--
 	return true
 }
 
-// At returns the stored vector, or nil. The caller must not change it, nor keep
-// it past the next Set or Remove.
-func (v *Vectors) At(id int) []float32 {
+// At fills vector, which has room for Dims numbers, and reports whether the id is
+// in use.
+func (v *Vectors) At(id int, vector []float32) bool {
 	if !v.has(id) {
-		return nil
+		return false
 	}
-	return v.rows(id)[:v.dims:v.dims]
+	copy(vector[:v.dims], v.rows(id))
+	runtime.KeepAlive(v)
+	return true
 }
 
 // TopK returns the vectors with the greatest dot product for one query, or for
@@ -124,7 +131,8 @@ func (v *Vectors) TopK(dst []Hit, queries []float32, k int, keep func(id int) bo
 	s := searches.Get().(*search)
 	defer s.release()
 	s.source, s.keep = v, keep
-	for round := range slices.Chunk(queries, roundQueries*v.dims) {
+	for from := 0; from < len(queries); from += roundQueries * v.dims {
+		round := queries[from:min(from+roundQueries*v.dims, len(queries))]
 		s.input = v.pad(s.input, round)
 		dst = s.round(dst, newPlan(v.end, v.dims, len(round)/v.dims, v.threads), k)
 	}
@@ -172,8 +180,7 @@ func (v *Vectors) Dots(dst, query []float32) ([]float32, error) {
 	s := searches.Get().(*search)
 	defer s.release()
 	s.source, s.input, s.dots = (*allDots)(v), v.pad(s.input, query), dst
-	s.plan = newPlan(v.end, v.dims, 1, v.threads)
-	s.workers = resize(s.workers, s.threads)
+	s.start(newPlan(v.end, v.dims, 1, v.threads))
 	s.run()
 	return dst, nil
 }

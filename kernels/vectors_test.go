@@ -43,7 +43,7 @@ func TestVectorsRankByDotProduct(t *testing.T) {
 		for query := range slices.Chunk(queries, size.dims) {
 			var hits []kernels.Hit
 			for id, vector := range model {
-				if !slices.Equal(vectors.At(id), vector) {
+				if got := make([]float32, size.dims); vectors.At(id, got) != (vector != nil) || vector != nil && !slices.Equal(got, vector) {
 					t.Fatalf("vector %d reads back wrong", id)
 				}
 				if vector != nil {
