@@ -83,7 +83,7 @@ func (s *State) surface() {
 	g, a := &s.params().Gravity, &s.attention
 	pulls := s.space.Strongest(g, a.Position)
 	// A stride that shares no factor with the number of anchors visits them all.
-	anchor := manifold.Anchor(g, s.config.Seed, int(s.pulse.Count*37%manifold.Anchors))
+	anchor := manifold.Anchor(g, int(s.pulse.Count*37%manifold.Anchors))
 	a.Readings.Read(g, s.space, pulls, a.Identity, anchor)
 
 	memories, beliefs := g.Memories, g.Beliefs

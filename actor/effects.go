@@ -18,7 +18,7 @@ type Request struct {
 }
 
 func (s *State) request(content uint64) Request {
-	return Request{content, s.clock.Time, s.config.Seed}
+	return Request{content, s.clock.Time, uint64(s.params().Gravity.Projection)}
 }
 
 // noteFailure tells the Sentinel that an effect failed. The runtime keeps the error itself.

@@ -17,10 +17,7 @@ func invariants() []world.Invariant[State] {
 	}
 }
 
-func inRange(action string, before, after *State) error {
-	if action == BeginTick && after.inner == before.inner && after.sentinel == before.sentinel {
-		return nil
-	}
+func inRange(_ string, _, after *State) error {
 	if err := after.inner.Check(); err != nil {
 		return err
 	}

@@ -62,10 +62,10 @@ type Anchor struct {
 // Anchors works out the field. It scans every point.
 func (s *State) Anchors() ([]Anchor, error) {
 	g := &s.params().Gravity
-	potentials, err := s.space.Potential(g, s.config.Seed)
+	potentials, err := s.space.Potential(g)
 	anchors := make([]Anchor, len(potentials))
 	for n, potential := range potentials {
-		anchors[n] = Anchor{manifold.Anchor(g, s.config.Seed, n).Narrow(), potential}
+		anchors[n] = Anchor{manifold.Anchor(g, n).Narrow(), potential}
 	}
 	return anchors, err
 }

@@ -15,6 +15,8 @@ type Params struct {
 	Enabled   bool    `yaml:"enabled" default:"true" doc:"let beliefs and memories pull on attention and surface"`
 	Softening float64 `yaml:"softening" default:"0.05" range:"0.000001,10" doc:"added to every squared distance, so that a near point's pull is finite"`
 	Scale     float64 `yaml:"scale" default:"5" range:"0.1,100" doc:"factor on projected positions"`
+	// The run's own seed is kept out of this, so that replicates and forks share one space.
+	Projection int64 `yaml:"projection" default:"42" range:"0,4294967295" doc:"seed of the projection from 384 dimensions to 8, and of the anchors"`
 
 	Separation    float64 `yaml:"separation" default:"0.0005" range:"0,0.1" doc:"how much the space first grows with each new belief"`
 	MaxSeparation float64 `yaml:"max_separation" default:"2" range:"1,100" doc:"the factor by which the space can grow in all"`
@@ -87,8 +89,8 @@ func (s Space) Strongest(p *Params, at num.Vec) []Pull {
 const Anchors = 512
 
 // Anchor returns one of them. They lie on the sphere where a typical embedding lands.
-func Anchor(p *Params, seed uint64, n int) num.Vec {
-	draws := exact.NewStream(seed, "anchors")
+func Anchor(p *Params, n int) num.Vec {
+	draws := exact.NewStream(uint64(p.Projection), "anchors")
 	var v num.Vec
 	for d := range v {
 		v[d] = draws.Normal(uint64(n*num.Dims + d))
@@ -99,7 +101,7 @@ func Anchor(p *Params, seed uint64, n int) num.Vec {
 
 // Potential returns the summed potential of every point at each anchor. It
 // scans both fields, so it is worked out when read and never on a tick.
-func (s Space) Potential(p *Params, seed uint64) ([]float64, error) {
+func (s Space) Potential(p *Params) ([]float64, error) {
 	points, err := kernels.NewPoints(num.Dims, kernels.Options{Backend: s.Memories.Backend(), Threads: 1})
 	if err != nil {
 		return nil, err
@@ -112,7 +114,7 @@ func (s Space) Potential(p *Params, seed uint64) ([]float64, error) {
 	}
 	anchors := make([]float32, 0, Anchors*num.Dims)
 	for n := range Anchors {
-		position := Anchor(p, seed, n).Narrow()
+		position := Anchor(p, n).Narrow()
 		anchors = append(anchors, position[:]...)
 	}
 	return points.Field(nil, anchors, float32(p.Softening))

@@ -1,0 +1,137 @@
+// Package content keeps a run's personal matter, its texts and vectors, apart
+// from the hash chain. The World knows an item by its handle, and the journal by
+// a salted digest. So an item can be erased and the run still replays.
+package content
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"os"
+
+	"github.com/orrery/orrery/sim/internal/frame"
+	"github.com/orrery/orrery/sim/world"
+)
+
+// Kind says what an item is.
+type Kind uint8
+
+// The kinds of item.
+const (
+	Said    Kind = iota + 1 // an event's text
+	Reading                 // what the models made of its first source
+	Word                    // a concept or a name; one item serves every mention
+	Derived                 // a belief's sentence, a monologue
+	Premise                 // a belief that the scenario gave
+)
+
+// Item is one piece of content.
+type Item struct {
+	Kind    Kind
+	Sources []uint64 // the items that it quotes or was made from, and is erased with
+	Erased  bool
+	Digest  [sha256.Size]byte // of Salt and Matter, and all that is left of them after erasure
+	Salt    [16]byte
+	Matter
+}
+
+// Matter is the part of an item that erasure removes.
+type Matter struct {
+	Text       string
+	From, Args string
+	Origin     uint8 // an actor.Origin
+
+	Vector          []float32
+	Emotions        [8]float64
+	Stress, Support float64
+}
+
+var (
+	itemCodec   = world.NewCodec[Item]()
+	matterCodec = world.NewCodec[Matter]()
+)
+
+func (i *Item) digest() [sha256.Size]byte {
+	return sha256.Sum256(matterCodec.Append(i.Salt[:len(i.Salt):len(i.Salt)], &i.Matter))
+}
+
+// Store holds items under handles that count from 1. It keeps them in a file, or
+// in memory when it has none.
+type Store struct {
+	file   *os.File
+	memory []byte
+	ends   []int64 // ends[h] is where item h's record ends; ends[0], the header's
+
+	words    map[string]uint64
+	readings map[uint64]uint64 // by source
+}
+
+// InMemory returns an empty store with no file.
+func InMemory() *Store {
+	return &Store{ends: []int64{0}, words: map[string]uint64{}, readings: map[uint64]uint64{}}
+}
+
+// Len is the highest handle.
+func (s *Store) Len() uint64 { return uint64(len(s.ends) - 1) }
+
+// Add stores new matter and returns its handle.
+func (s *Store) Add(kind Kind, matter Matter, sources ...uint64) (uint64, error) {
+	item := Item{Kind: kind, Sources: sources, Matter: matter}
+	rand.Read(item.Salt[:]) //nolint:errcheck // it never fails
+	item.Digest = item.digest()
+	return s.Copy(&item)
+}
+
+// Copy stores another store's item as it is.
+func (s *Store) Copy(item *Item) (uint64, error) {
+	record := frame.Append(nil, itemCodec.Append(nil, item))
+	end := s.ends[s.Len()]
+	if s.file == nil {
+		s.memory = append(s.memory, record...)
+	} else if _, err := s.file.WriteAt(record, end); err != nil {
+		return 0, err
+	}
+	s.note(item, end+int64(len(record)))
+	return s.Len(), nil
+}
+
+func (s *Store) note(item *Item, end int64) {
+	s.ends = append(s.ends, end)
+	switch {
+	case item.Erased:
+	case item.Kind == Word:
+		s.words[item.Text] = s.Len()
+	case item.Kind == Reading && len(item.Sources) > 0:
+		s.readings[item.Sources[0]] = s.Len()
+	}
+}
+
+// Get returns an item. Handle 0 gives a blank one.
+func (s *Store) Get(handle uint64) (Item, error) {
+	if handle == 0 {
+		return Item{}, nil
+	}
+	if handle > s.Len() {
+		return Item{}, fmt.Errorf("the run's content has no item %d", handle)
+	}
+	start, end := s.ends[handle-1]+frame.Header, s.ends[handle]
+	if s.file == nil {
+		return itemCodec.Decode(s.memory[start:end])
+	}
+	body := make([]byte, end-start)
+	if _, err := s.file.ReadAt(body, start); err != nil {
+		return Item{}, err
+	}
+	return itemCodec.Decode(body)
+}
+
+// Word returns a word's handle, storing it with its source if it is new.
+func (s *Store) Word(word string, source uint64) (uint64, error) {
+	if handle, ok := s.words[word]; ok {
+		return handle, nil
+	}
+	return s.Add(Word, Matter{Text: word}, source)
+}
+
+// ReadingOf returns the handle of an item's reading, or 0.
+func (s *Store) ReadingOf(handle uint64) uint64 { return s.readings[handle] }

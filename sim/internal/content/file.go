@@ -1,0 +1,127 @@
+package content
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/orrery/orrery/sim/internal/frame"
+)
+
+// File is the store's name within a journal's folder.
+const File = "content.log"
+
+const header = "orrery content 1"
+
+// Create starts a store in a journal's folder.
+func Create(dir string) (*Store, error) { return create(filepath.Join(dir, File)) }
+
+func create(path string) (*Store, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return nil, err
+	}
+	record := frame.Append(nil, []byte(header))
+	if _, err := file.Write(record); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	s := InMemory()
+	s.file, s.ends[0] = file, int64(len(record))
+	return s, nil
+}
+
+// Survey is what Open found.
+type Survey struct {
+	Erased int
+	Torn   bool
+}
+
+// Open checks every item of a store against its digest, and opens it for reading.
+func Open(dir string) (*Store, Survey, error) {
+	path := filepath.Join(dir, File)
+	var found Survey
+	records, err := frame.Open(path)
+	if err != nil {
+		return nil, found, err
+	}
+	defer records.Close()
+	if body, err := records.Next(); err != nil {
+		return nil, found, fmt.Errorf("reading %s: %w", path, err)
+	} else if string(body) != header {
+		return nil, found, fmt.Errorf("%s starts with %q, and this build reads %q; upgrade Orrery", path, body[:min(len(body), 40)], header)
+	}
+
+	s := InMemory()
+	s.ends[0] = int64(len(records.Raw))
+	for {
+		body, err := records.Next()
+		if found.Torn = errors.Is(err, frame.ErrTorn); found.Torn || errors.Is(err, io.EOF) {
+			s.file, err = os.Open(path)
+			return s, found, err
+		}
+		if err != nil {
+			return nil, found, err
+		}
+		item, err := itemCodec.Decode(body)
+		switch {
+		case err != nil:
+			return nil, found, records.Damage("%v", err)
+		case item.Erased:
+			found.Erased++
+		case item.digest() != item.Digest:
+			return nil, found, records.Damage("it does not match its digest")
+		}
+		s.note(&item, records.Offset+int64(len(records.Raw)))
+	}
+}
+
+// Sync makes what has been added durable.
+func (s *Store) Sync() error { return s.file.Sync() }
+
+// Close closes the file, if there is one.
+func (s *Store) Close() error {
+	if s.file == nil {
+		return nil
+	}
+	return s.file.Close()
+}
+
+// Erase rewrites an opened store without the matter of the doomed items, or of
+// any made from them. It returns those items as they were, by handle. The store
+// is then stale, and good only for closing.
+func (s *Store) Erase(doomed func(handle uint64, item *Item) bool) (map[uint64]Item, error) {
+	path := s.file.Name()
+	if err := os.RemoveAll(path + ".new"); err != nil {
+		return nil, err
+	}
+	next, err := create(path + ".new")
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(path + ".new")
+	defer next.Close()
+
+	gone := map[uint64]Item{}
+	for handle := uint64(1); handle <= s.Len(); handle++ {
+		item, err := s.Get(handle)
+		if err != nil {
+			return nil, err
+		}
+		orphan := slices.ContainsFunc(item.Sources, func(source uint64) bool { _, ok := gone[source]; return ok })
+		if item.Erased || orphan || doomed(handle, &item) {
+			gone[handle] = item
+			item = Item{Kind: item.Kind, Sources: item.Sources, Erased: true, Digest: item.Digest}
+		}
+		if _, err := next.Copy(&item); err != nil {
+			return nil, err
+		}
+	}
+	// Windows renames no file that is open.
+	if err := errors.Join(next.Sync(), next.Close(), s.Close()); err != nil {
+		return nil, err
+	}
+	return gone, os.Rename(path+".new", path)
+}
