@@ -48,8 +48,12 @@ type Found struct {
 	SHA256 string
 }
 
-// ErrMissing is returned by Find when there is no usable copy on this machine.
-var ErrMissing = errors.New("not on this machine")
+var (
+	// ErrMissing is returned by Find when there is no usable copy on this machine.
+	ErrMissing = errors.New("not on this machine")
+	// ErrDamaged comes with ErrMissing when the cache's copy fails its checksum.
+	ErrDamaged = errors.New("the copy in the cache is damaged")
+)
 
 // CacheDir returns the user's cache: $ORRERY_CACHE, or orrery in the system's
 // place for caches. It need not exist.
@@ -81,6 +85,14 @@ func (a Asset) Find() (Found, error) {
 	return Found{}, err
 }
 
+// Verify is Find, but reads the cache's copy through even if it seems unchanged.
+func (a Asset) Verify() (Found, error) {
+	if path, err := a.cachePath(); err == nil {
+		_, _ = digestAndNote(path) // Find meets the same error, and explains it
+	}
+	return a.Find()
+}
+
 // Get returns a copy, fetching it into the cache if Find finds none. Progress
 // goes to log, which may be nil.
 func (a Asset) Get(ctx context.Context, log io.Writer) (Found, error) {
@@ -91,7 +103,7 @@ func (a Asset) Get(ctx context.Context, log io.Writer) (Found, error) {
 	if log == nil {
 		log = io.Discard
 	}
-	if errors.Is(err, errDamaged) {
+	if errors.Is(err, ErrDamaged) {
 		fmt.Fprintf(log, "%s: %v\n", a.Name, err)
 	}
 	return a.fetch(ctx, log)
@@ -115,8 +127,6 @@ func (a Asset) fromSetting(path string) (Found, error) {
 	}
 	return Found{path, FromSetting, sum}, nil
 }
-
-var errDamaged = errors.New("the copy in the cache is damaged")
 
 func (a Asset) fromCache() (Found, error) {
 	path, err := a.cachePath()
@@ -147,8 +157,8 @@ func (a Asset) pinned(sum string) bool {
 // A damaged copy is as good as none.
 type damagedError string
 
-func (path damagedError) Error() string { return fmt.Sprintf("%v (%s)", errDamaged, string(path)) }
-func (damagedError) Is(err error) bool  { return err == ErrMissing || err == errDamaged }
+func (path damagedError) Error() string { return fmt.Sprintf("%v (%s)", ErrDamaged, string(path)) }
+func (damagedError) Is(err error) bool  { return err == ErrMissing || err == ErrDamaged }
 
 // SettingError reports an environment variable that does not name a usable file.
 type SettingError struct {

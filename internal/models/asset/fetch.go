@@ -96,6 +96,10 @@ func (s Source) install(ctx context.Context, dir, path string, progress *Progres
 	if err := flush(file); err != nil {
 		return err
 	}
+	// The note on a damaged copy could fit its successor's size and time.
+	if err := os.RemoveAll(path + noteSuffix); err != nil {
+		return err
+	}
 	return os.Rename(file, path)
 }
 
