@@ -31,6 +31,7 @@ type Table struct {
 	Title, Caption string
 	Columns        []string
 	Rows           [][]string
+	Half           bool
 }
 
 // Timeline stacks figures that share an X axis and zoom together.
@@ -64,6 +65,7 @@ type Entry struct {
 	At        float64 // its X on the page's Timeline, to which When leads
 	When      string
 	Tag, Text string
+	Note      string // in small print
 	Items     []Item
 }
 
@@ -174,7 +176,7 @@ func (f Feed) render(r *renderer) (string, any, error) {
 			}
 			items[j] = [5]int{intern(item.Tag), intern(item.Text), intern(item.Value), intern(item.Note), percent}
 		}
-		entries[i] = []any{e.At, intern(e.When), intern(e.Tag), intern(e.Text), items}
+		entries[i] = []any{e.At, intern(e.When), intern(e.Tag), intern(e.Text), items, intern(e.Note)}
 	}
 	data := map[string]any{"texts": texts, "entries": entries, "follow": f.Follow, "empty": f.Empty}
 	return "feed", card{Title: f.Title, Caption: f.Caption, Half: f.Half, Index: r.attach(data)}, nil

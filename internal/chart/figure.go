@@ -62,6 +62,7 @@ type Series struct {
 	Labels    []string  // written beside the points
 	Notes     []string  // shown on hovering
 	Sizes     []float64 // the dots' diameters, in pixels
+	At        []float64 // each point's place on the page's Timeline, whose zoom hides the rest
 
 	Color  string  // "#rrggbb"; empty for the next of the Palette
 	Size   float64 // a line's width or a dot's diameter, in pixels; zero for the usual
@@ -98,7 +99,7 @@ func (f *Figure) check() error {
 		return fmt.Errorf("figure %q: both axes need a title", f.Title)
 	}
 	for _, s := range f.Series {
-		optional := []int{len(s.Low), len(s.Labels), len(s.Notes), len(s.Sizes)}
+		optional := []int{len(s.Low), len(s.Labels), len(s.Notes), len(s.Sizes), len(s.At)}
 		if len(s.Y) != len(s.X) || len(s.Low) != len(s.High) ||
 			slices.ContainsFunc(optional, func(n int) bool { return n != 0 && n != len(s.X) }) {
 			return fmt.Errorf("figure %q: the slices of series %q differ in length", f.Title, s.Name)

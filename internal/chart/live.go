@@ -33,6 +33,7 @@ type liveSeries struct {
 	Low    *numbers `json:"low,omitempty"`
 	High   *numbers `json:"high,omitempty"`
 	Sizes  *numbers `json:"sizes,omitempty"`
+	At     *numbers `json:"at,omitempty"`
 	Labels []string `json:"labels,omitempty"`
 	Notes  []string `json:"notes,omitempty"`
 }
@@ -124,7 +125,7 @@ func (f *Figure) live() (liveFigure, error) {
 		live.Series = append(live.Series, liveSeries{
 			Joined: s.Style.joined(), X: numbers{s.X, f.X}, Y: numbers{s.Y, f.Y},
 			Low: optional(s.Low, bounds), High: optional(s.High, bounds), Sizes: optional(s.Sizes, Axis{}),
-			Labels: s.Labels, Notes: s.Notes,
+			At: optional(s.At, Axis{}), Labels: s.Labels, Notes: s.Notes,
 		})
 	}
 	c.SetGlobalOptions(

@@ -6,7 +6,7 @@ import (
 )
 
 // MaxPoints is the longest line that is drawn point for point.
-const MaxPoints = 8192
+const MaxPoints = 16384
 
 // Peaks thins a stream of points to about MaxPoints. It cuts the stream into
 // equal stretches and keeps the lowest and the highest point of each, so a spike
@@ -85,6 +85,7 @@ func (s Series) thinned() Series {
 	kept := peaks.X
 	s.X, s.Y, s.Low, s.High = pick(s.X, kept), peaks.Y, pick(s.Low, kept), pick(s.High, kept)
 	s.Labels, s.Notes, s.Sizes = pick(s.Labels, kept), pick(s.Notes, kept), pick(s.Sizes, kept)
+	s.At = pick(s.At, kept)
 	return s
 }
 

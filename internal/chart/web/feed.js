@@ -5,20 +5,20 @@ function startFeed(card, { texts, entries, follow, empty }, timeline) {
   const search = card.querySelector("input");
   const count = card.querySelector("small");
   const tag = (i) => (texts[i] ? make("span", "tag", texts[i]) : null);
+  const words = (tagIndex, text, note) => make("p", "", tag(tagIndex), texts[text], texts[note] ? make("small", "", texts[note]) : null);
   let matches = [];
 
   function itemElement([tagIndex, text, value, note, percent]) {
     const meter = make("span", texts[value] ? "meter" : "");
     meter.style.setProperty("--share", `${percent}%`);
-    const words = make("p", "", tag(tagIndex), texts[text], texts[note] ? make("small", "", texts[note]) : null);
-    return make("div", "item", make("span", "number", texts[value]), meter, words);
+    return make("div", "item", make("span", "number", texts[value]), meter, words(tagIndex, text, note));
   }
 
-  function entryElement([at, when, tagIndex, text, items]) {
+  function entryElement([at, when, tagIndex, text, items, note]) {
     const link = make("button", "", texts[when]);
     link.disabled = !timeline;
     if (timeline) Object.assign(link, { title: "Show on the timeline", onclick: () => timeline.visit(at) });
-    return make("div", "entry", link, make("div", "", make("p", "", tag(tagIndex), texts[text]), ...items.map(itemElement)));
+    return make("div", "entry", link, make("div", "", words(tagIndex, text, note), ...items.map(itemElement)));
   }
 
   function extend() {

@@ -25,12 +25,14 @@ class Plot {
     const yAxis = option.yAxis[0];
     const toY = plainScale(figure.y).to;
     const point = (x, y) => [x === null ? null : scale.to(x), y === null ? null : toY(y)];
-    figure.series.forEach((data, i) => bindSeries(series[i], data, point));
+    figure.series.forEach((data, i) => bindSeries(series[i], data, (j) => point(this.shows(data, j) ? data.x[j] : null, data.y[j])));
     const legend = legendEntries(figure, series);
     const bounds = figure.series.flatMap((data, i) => (data.low ? [boundsLayer(this, i, series, point)] : []));
     series.push(...figure.spans.map((spans) => spanLayer(spans, scale.to, toY, figure.y)), ...bounds);
     if (figure.heat) series.push(heatLayer(figure.heat));
     if (figure.marks.length) series.push(markLayer(figure.marks, scale.to, toY));
+    // ECharts rounds a log axis's ends to as many places as the data's ends have.
+    if (figure.x.Log || figure.y.Log) series.push({ type: "scatter", symbolSize: 0, data: ["Min", "Max"].map((end) => point(figure.x[end], figure.y[end])) });
     for (const layer of series) layer.silent = true;
 
     styleAxis(xAxis, scale.axis, figure);
@@ -52,6 +54,18 @@ class Plot {
     }
     this.arrange(option);
     this.chart.setOption(option, { notMerge: true });
+  }
+
+  // follow draws again whenever a timeline's zoom changes which points show.
+  follow(timeline) {
+    this.timeline = timeline;
+    timeline.followers.push(() => this.draw());
+  }
+
+  shows(data, i) {
+    if (!data.at || !this.timeline) return true;
+    const [from, to] = this.timeline.range;
+    return data.at[i] >= from && data.at[i] <= to;
   }
 
   // under returns a mouse event's place in the plot, and whether it is within the axes.
@@ -100,8 +114,8 @@ function styleAxis(option, axis, figure) {
   });
 }
 
-function bindSeries(option, data, point) {
-  option.data = data.x.map((x, i) => point(x, data.y[i]));
+function bindSeries(option, data, pointAt) {
+  option.data = data.x.map((_, i) => pointAt(i));
   option.z = 4;
   option.progressive = 0;
   if (data.sizes) option.symbolSize = (_, { dataIndex }) => data.sizes[dataIndex];

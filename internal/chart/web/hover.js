@@ -44,7 +44,7 @@ function describePoint(plot, [px, py]) {
   for (const { data, option, readable } of shownSeries(plot)) {
     if (readable) continue;
     data.x.forEach((x, i) => {
-      if (x === null || data.y[i] === null || x < left - 1e-9 || x > right + 1e-9) return;
+      if (x === null || data.y[i] === null || x < left - 1e-9 || x > right + 1e-9 || !plot.shows(data, i)) return;
       const [qx, qy] = chart.convertToPixel("grid", [scale.to(x), toY(data.y[i])]);
       const distance = Math.hypot(qx - px, qy - py) + (data.joined ? REACH / 2 : 0);
       if (distance < best.distance) best = { distance, data, option, i };

@@ -4,6 +4,7 @@ const cardsOf = (kind) => [...document.querySelectorAll(`[data-${kind}]`)].map((
 const timelines = cardsOf("timeline").map(([card, data]) => new Timeline(card, data));
 const plots = cardsOf("figure").map(([card, figure]) => {
   const plot = new Plot(card.querySelector(".plot"), figure);
+  if (timelines.length && figure.series.some((data) => data.at)) plot.follow(timelines[0]);
   plot.draw();
   watchHover(plot);
   plot.element.addEventListener("dblclick", () => plot.draw());

@@ -91,7 +91,8 @@ class Timeline {
     for (const plot of this.plots) {
       if (plot !== source) plot.chart.dispatchAction({ type: "dataZoom", ...this.zoomValues() }, { silent: true });
     }
-    for (const follower of this.followers) follower();
+    clearTimeout(this.settling); // the followers wait for a drag to pause
+    this.settling = setTimeout(() => this.followers.forEach((follower) => follower()), 80);
   }
 
   // visit zooms in around one X, and scrolls there.

@@ -1,0 +1,94 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/orrery/orrery/internal/chart"
+	"github.com/orrery/orrery/internal/trace"
+)
+
+const (
+	maxHistories = 1000
+	maxChanges   = 12 // of one belief: its first half and its last
+)
+
+// beliefs is what the page keeps of the beliefs table.
+type beliefs struct {
+	histories []*history // in order of forming
+	unlisted  int64      // changes to beliefs beyond maxHistories
+}
+
+type history struct {
+	text    string // as last worded
+	changes []trace.Belief
+	skipped int64
+}
+
+func readBeliefs(path string) (*beliefs, error) {
+	b, known := &beliefs{}, map[string]*history{}
+	for change, err := range trace.Rows[trace.Belief](path) {
+		if err != nil {
+			return nil, err
+		}
+		key := cmp.Or(change.Proposition, fmt.Sprint(change.Point))
+		h := known[key]
+		if h == nil {
+			if len(b.histories) == maxHistories {
+				b.unlisted++
+				continue
+			}
+			h = &history{}
+			known[key], b.histories = h, append(b.histories, h)
+		}
+		if len(h.changes) == maxChanges {
+			h.changes = slices.Delete(h.changes, maxChanges/2, maxChanges/2+1)
+			h.skipped++
+		}
+		change.Text = clip(change.Text, textLength)
+		h.text, h.changes = cmp.Or(change.Text, h.text), append(h.changes, change)
+	}
+	return b, nil
+}
+
+func (b *beliefs) evidenceTicks() map[int64]bool {
+	ticks := map[int64]bool{}
+	for _, h := range b.histories {
+		for _, change := range h.changes {
+			if change.Evidence != "" {
+				ticks[change.EvidenceTick] = true
+			}
+		}
+	}
+	return ticks
+}
+
+func (r run) beliefFeed() chart.Feed {
+	feed := chart.Feed{
+		Title: "Each belief's history", Half: true, Empty: "No belief was formed.",
+		Caption: "The bar is the confidence after each change. Only evidence moves it; disuse lowers strength.",
+	}
+	if n := r.beliefs.unlisted; n > 0 {
+		feed.Caption += fmt.Sprintf(" These are the first %s beliefs; %s has %s to later ones.", whole(maxHistories), trace.BeliefsFile, counted(n, "change"))
+	}
+	for _, h := range r.beliefs.histories {
+		first, last := h.changes[0], h.changes[len(h.changes)-1]
+		entry := chart.Entry{At: float64(first.Tick), When: when(first.Tick, first.Time), Tag: last.Status, Text: shown(h.text), Note: first.Proposition}
+		for i, change := range h.changes {
+			if i == maxChanges/2 && h.skipped > 0 {
+				entry.Items = append(entry.Items, chart.Item{Note: fmt.Sprintf("%s more in %s", whole(h.skipped), trace.BeliefsFile)})
+			}
+			item := chart.Item{
+				Tag: change.Change, Value: fmt.Sprintf("%.2f", change.Confidence), Share: change.Confidence,
+				Note: phrase(" · ", change.Evidence, moment(change.Time), fmt.Sprintf("strength %.2f", change.Strength)),
+			}
+			if e, ok := r.events.evidence[change.EvidenceTick]; ok && change.Evidence != "" {
+				item.Text = phrase(": ", cmp.Or(e.from, change.Actor), e.text)
+			}
+			entry.Items = append(entry.Items, item)
+		}
+		feed.Entries = append(feed.Entries, entry)
+	}
+	return feed
+}

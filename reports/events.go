@@ -1,0 +1,70 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/orrery/orrery/internal/trace"
+)
+
+const (
+	maxSpoken = 2000
+	maxOthers = 1000
+)
+
+// events is what the page keeps of the events table.
+type events struct {
+	total    int64
+	kinds    map[string]int64
+	spoken   sample[happening] // those with words
+	others   sample[happening]
+	evidence map[int64]happening // by tick
+}
+
+type happening struct {
+	tick, time       int64
+	kind, from, text string
+	reading          string // its stress and support
+}
+
+func readEvents(path string, evidenceTicks map[int64]bool) (*events, error) {
+	e := &events{
+		kinds: map[string]int64{}, evidence: map[int64]happening{},
+		spoken: sample[happening]{limit: maxSpoken}, others: sample[happening]{limit: maxOthers},
+	}
+	columns := trace.Selection{
+		Ints:   []string{"tick", "time", "ok", "erased"},
+		Texts:  []string{"kind", "from", "text", "name"},
+		Floats: []string{"stress", "support", "value"},
+	}
+	return e, scanRows(path, columns, func(b *trace.Block, r int) {
+		tick, kind := b.Ints[0][r], b.Texts[0][r]
+		describe := func() happening {
+			h := happening{tick: tick, time: b.Ints[1][r], kind: kind, from: b.Texts[1][r], text: shown(b.Texts[2][r])}
+			if stress, support := b.Floats[0][r], b.Floats[1][r]; !math.IsNaN(stress + support) {
+				h.reading = fmt.Sprintf("stress %.2f, support %.2f", stress, support)
+			}
+			switch name := clip(b.Texts[3][r], labelLength); {
+			case b.Ints[3][r] == 1:
+				h.text = "(erased)"
+			case kind == "stimulus":
+				h.text = h.reading
+			case kind == "sensor":
+				h.text = phrase(": ", fmt.Sprintf("%s = %g", name, b.Floats[2][r]), clip(b.Texts[2][r], textLength))
+			case kind == "tool":
+				h.text = phrase(": ", name+[]string{" failed", " succeeded"}[b.Ints[2][r]], clip(b.Texts[2][r], textLength))
+			}
+			return h
+		}
+		e.total++
+		e.kinds[kind]++
+		if kind == "stimulus" || (kind == "sensor" && b.Texts[2][r] == "") {
+			e.others.offer(describe)
+			return
+		}
+		e.spoken.offer(describe)
+		if evidenceTicks[tick] {
+			e.evidence[tick] = describe()
+		}
+	})
+}

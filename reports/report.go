@@ -1,0 +1,119 @@
+// Package reports makes a run's report from its tables: one HTML file that opens
+// offline. It reads each table once, and keeps a bounded part of it, so a run of
+// any length makes a page of a few megabytes. The page says what it left out.
+package reports
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/orrery/orrery/internal/chart"
+	"github.com/orrery/orrery/internal/trace"
+)
+
+// Header is what a report says of a run beyond its tables. Any of it may be empty.
+type Header struct {
+	Title string
+	Note  string // under the title: what the run is, and whether it is fiction
+
+	World, Backend, Embedder, Mind string
+
+	Facts   []Fact   // anything else that describes the run
+	Notices []string // what the reader must not miss
+}
+
+// Fact is a short label and value.
+type Fact struct{ Label, Value string }
+
+// Write saves the report of the tables in traceDir at path. The page embeds
+// echarts, the text of echarts.min.js.
+func Write(path, traceDir string, header Header, echarts []byte) error {
+	r, err := read(traceDir)
+	if err != nil {
+		return err
+	}
+	return r.page(header).Save(path, echarts)
+}
+
+// run is the part of a run's tables that the page shows.
+type run struct {
+	states     *states
+	beliefs    *beliefs
+	events     *events
+	recalls    *recalls
+	points     *points
+	monologues *monologues
+	governance *governance
+}
+
+func read(dir string) (r run, err error) {
+	in := func(name string) string { return filepath.Join(dir, name) }
+	if r.states, err = readStates(in(trace.TicksFile)); err != nil {
+		return r, err
+	}
+	// Each of these tells the next which rows it must keep.
+	if r.beliefs, err = readBeliefs(in(trace.BeliefsFile)); err != nil {
+		return r, err
+	}
+	if r.events, err = readEvents(in(trace.EventsFile), r.beliefs.evidenceTicks()); err != nil {
+		return r, err
+	}
+	if r.recalls, err = readRecalls(in(trace.RecallsFile), r.events.spoken.kept); err != nil {
+		return r, err
+	}
+	if r.points, err = readPoints(in(trace.PointsFile), r.recalls.points()); err != nil {
+		return r, err
+	}
+	var governanceErr error
+	r.monologues, err = readMonologues(in(trace.MonologuesFile))
+	r.governance, governanceErr = readGovernance(in(trace.DecisionsFile), in(trace.EffectsFile))
+	return r, errors.Join(err, governanceErr)
+}
+
+func (r run) page(h Header) *chart.Page {
+	page := &chart.Page{Title: h.Title, Subtitle: h.Note}
+	if page.Title == "" {
+		page.Title = "A run"
+	}
+	facts := append([]Fact{{"Mind", h.Mind}, {"Embedder", h.Embedder}, {"Backend", h.Backend}}, h.Facts...)
+	for _, f := range append(facts, Fact{"World", h.World}) {
+		if f.Value != "" {
+			page.Facts = append(page.Facts, chart.Fact(f))
+		}
+	}
+	for _, notice := range h.Notices {
+		page.Add(chart.Notice(notice))
+	}
+	if r.states.ticks == 0 {
+		page.Add(chart.Notice("The run ended before its first tick, so there is nothing to chart."))
+		return page
+	}
+	page.Add(r.stats(), r.timeline(), chart.Heading("Attention and recall"))
+	if figure, ok := r.manifold(); ok {
+		page.Add(figure)
+	}
+	page.Add(r.recallFeed(), chart.Heading("Beliefs and monologues"), r.beliefFeed(), r.monologues.feed())
+	page.Add(chart.Heading("Governance"), r.governance.feed(), r.governance.table())
+	return page
+}
+
+func (r run) stats() chart.Stats {
+	s, g := r.states, r.governance
+	stats := chart.Stats{
+		{Label: "Simulated time", Value: span(s.lastTime - s.firstTime), Note: "from " + moment(s.firstTime)},
+		{Label: "Ticks", Value: whole(s.ticks), Note: counted(s.pulses, "pulse")},
+		{Label: "Events", Value: whole(r.events.total), Note: counted(r.events.kinds["message"], "message")},
+	}
+	if _, ok := s.lines["anxiety"]; ok {
+		note := "no crisis"
+		if s.phases["crisis"] != nil {
+			note = "in crisis for " + span(s.inCrisis)
+		}
+		stats = append(stats, chart.Stat{Label: "Peak anxiety", Value: fmt.Sprintf("%.2f", s.peakAnxiety), Note: note})
+	}
+	return append(stats,
+		chart.Stat{Label: "Memories", Value: whole(r.points.memories.seen), Note: counted(r.points.beliefs.seen, "belief")},
+		chart.Stat{Label: "Rejected proposals", Value: whole(g.rejected), Note: counted(g.failedEffects, "failed effect")},
+	)
+}

@@ -1,0 +1,203 @@
+package reports
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/orrery/orrery/internal/chart"
+)
+
+// panel is one chart of the timeline. Variables that a run lacks are left out.
+type panel struct {
+	title, unit string
+	height      int
+	bounded     bool // its variables lie between 0 and 1
+	variables   []variable
+}
+
+type variable struct {
+	column string
+	style  chart.Series // its Name, if the column's will not do
+}
+
+var panels = []panel{
+	{"Pressure and anxiety", "level", 190, true, []variable{
+		{"stress", chart.Series{Color: chart.Orange, Size: 1.2}},
+		{"support", chart.Series{Color: chart.Blue, Size: 1.2}},
+		{"anxiety", chart.Series{Color: chart.Vermillion, Size: 2.4}},
+	}},
+	{"Inner state", "level", 150, true, []variable{
+		{"fatigue", chart.Series{Color: chart.Ink}},
+		{"curiosity", chart.Series{Color: chart.Orange}},
+		{"focus", chart.Series{Color: chart.Sky}},
+		{"connection", chart.Series{Color: chart.Green}},
+		{"model_confidence", chart.Series{Name: "confidence", Color: chart.Purple}},
+	}},
+	{"Emotions", "intensity", 150, false, []variable{
+		{"joy", chart.Series{Color: chart.Orange}},
+		{"trust", chart.Series{Color: chart.Green}},
+		{"fear", chart.Series{Color: chart.Purple}},
+		{"surprise", chart.Series{Color: chart.Sky}},
+		{"sadness", chart.Series{Color: chart.Blue}},
+		{"disgust", chart.Series{Color: chart.Olive}},
+		{"anger", chart.Series{Color: chart.Vermillion}},
+		{"anticipation", chart.Series{Color: chart.Grey}},
+	}},
+	{"Stability", "level", 120, true, []variable{
+		{"omega", chart.Series{Name: "Ω", Color: chart.Blue, Size: 2}},
+		{"strain", chart.Series{Color: chart.Vermillion, Size: 1.2}},
+	}},
+	{"Attention's readings", "reading", 120, false, []variable{
+		{"entropy", chart.Series{Color: chart.Green, Size: 1.2}},
+		{"divergence", chart.Series{Color: chart.Purple, Size: 1.2}},
+	}},
+}
+
+// The modes and phases, with the rarer drawn over the commoner.
+var (
+	modeStrips = []chart.Span{
+		{Name: "IDLE", Color: "#dfe4ea"}, {Name: "SLEEP", Color: "#2b3f6b"}, {Name: "ACTIVE", Color: chart.Sky},
+	}
+	phaseStrips = []chart.Span{
+		{Name: "stable", Color: "#d5e9e1"}, {Name: "rebounding", Color: chart.Green},
+		{Name: "escalating", Color: "#f2c14e"}, {Name: "crisis", Color: chart.Vermillion},
+	}
+)
+
+func (r run) timeline() chart.Timeline {
+	s := r.states
+	t := chart.Timeline{
+		Title: "Timeline",
+		X:     chart.Axis{Title: "tick", Min: float64(s.firstTick), Max: float64(max(s.lastTick, s.firstTick+1))},
+		// Over weeks, a conversation's bursts are hairlines on a time axis.
+		Clock:  &chart.Clock{Start: s.lastTime > s.firstTime && time.Duration(s.lastTime-s.firstTime) < 72*time.Hour},
+		Panels: []chart.Figure{r.happenings()},
+	}
+	t.Clock.X, t.Clock.Seconds = withoutRedundant(s.clock.ticks, s.clock.seconds, true)
+	for i, p := range panels {
+		if f := s.chart(p); len(f.Series) > 0 {
+			if i == 0 {
+				f.Spans = slices.Concat(
+					s.modes["SLEEP"].spans(chart.Span{Name: "asleep", Color: "#2b3f6b"}),
+					s.phases["crisis"].spans(chart.Span{Name: "crisis", Color: chart.Vermillion}))
+			}
+			t.Panels = append(t.Panels, f)
+		}
+		if i == 0 {
+			t.Panels = append(t.Panels, s.strips())
+		}
+	}
+	t.Caption = "Ticks thin out in silence, so the tick axis gives room to what happened, and the time axis shows how long it took. " +
+		"Attention's path and the lists below follow the zoom."
+	if s.ticks > chart.MaxPoints {
+		t.Caption += " The lines are thinned, keeping every stretch's highest and lowest point; ticks.parquet has each tick."
+	}
+	t.Caption = phrase(" ", t.Caption, r.events.others.omission("stimulus and sensor events", "events.parquet"))
+	return t
+}
+
+func (s *states) chart(p panel) chart.Figure {
+	f := chart.Figure{Title: p.title, Y: chart.Axis{Title: p.unit}, Height: p.height}
+	within := p.bounded
+	for _, v := range p.variables {
+		line := s.lines[v.column]
+		if line == nil {
+			continue
+		}
+		series := v.style
+		series.Name = cmp.Or(series.Name, v.column)
+		rounded := make([]float64, len(line.Y))
+		for i, y := range line.Y {
+			rounded[i] = math.Round(y*1e3) / 1e3
+			within = within && y >= 0 && y <= 1
+		}
+		series.X, series.Y = withoutRedundant(line.X, rounded, false)
+		f.Series = append(f.Series, series)
+	}
+	if within {
+		f.Y.Max = 1
+	}
+	return f
+}
+
+// withoutRedundant drops the points inside level stretches, and with sloping,
+// inside all straight ones. A line's slopes must stay: they bend on a time axis.
+func withoutRedundant(xs, ys []float64, sloping bool) (x, y []float64) {
+	for i := range xs {
+		if i > 0 && i < len(xs)-1 {
+			before, after := (ys[i]-ys[i-1])/(xs[i]-xs[i-1]), (ys[i+1]-ys[i])/(xs[i+1]-xs[i])
+			if before == after && (sloping || before == 0) {
+				continue
+			}
+		}
+		x, y = append(x, xs[i]), append(y, ys[i])
+	}
+	return x, y
+}
+
+func (e *episodes) spans(style chart.Span) (spans []chart.Span) {
+	if e == nil {
+		return nil
+	}
+	for _, r := range e.ranges {
+		style.From, style.To = float64(r[0]), float64(r[1])
+		spans = append(spans, style)
+	}
+	return spans
+}
+
+func (s *states) strips() chart.Figure {
+	f := chart.Figure{Title: "Mode and phase", Y: chart.Axis{Title: "state", Categories: []string{"phase", "mode"}}, Height: 74}
+	for _, strip := range modeStrips {
+		strip.Lane = "mode"
+		f.Spans = append(f.Spans, s.modes[strip.Name].spans(strip)...)
+	}
+	for _, strip := range phaseStrips {
+		strip.Lane = "phase"
+		f.Spans = append(f.Spans, s.phases[strip.Name].spans(strip)...)
+	}
+	return f
+}
+
+// happenings marks what was said, what else arrived, and what the mind made of it.
+func (r run) happenings() chart.Figure {
+	const mind, world, talk, maxSpeakers = 0, 1, 2, 4
+	f := chart.Figure{Title: "What happened", Y: chart.Axis{Title: "source", Categories: []string{"mind", "world", "talk"}}, Height: 92}
+	mark := func(lane float64, name, color string, tick int64, note string) {
+		i := slices.IndexFunc(f.Series, func(s chart.Series) bool { return s.Name == name && s.Y[0] == lane })
+		if i < 0 {
+			i, f.Series = len(f.Series), append(f.Series, chart.Series{Name: name, Style: chart.Rug, Color: color, Size: 13})
+		}
+		s := &f.Series[i]
+		s.X, s.Y, s.Notes = append(s.X, float64(tick)), append(s.Y, lane), append(s.Notes, clip(note, 280))
+	}
+	var speakers []string
+	for _, e := range r.events.spoken.kept {
+		if e.kind != "message" && e.kind != "speech" {
+			mark(world, e.kind, chart.Ink, e.tick, e.text)
+			continue
+		}
+		name := clip(cmp.Or(e.from, e.kind), 16)
+		if len(speakers) < maxSpeakers && !slices.Contains(speakers, name) {
+			speakers = append(speakers, name)
+		}
+		if i := slices.Index(speakers, name); i >= 0 {
+			mark(talk, name, chart.Palette[i], e.tick, e.text)
+		} else {
+			mark(talk, "others", chart.Olive, e.tick, name+": "+e.text)
+		}
+	}
+	for _, e := range r.events.others.kept {
+		mark(world, e.kind, chart.Grey, e.tick, e.text)
+	}
+	for _, m := range r.monologues.kept {
+		mark(mind, "monologue", chart.Purple, m.Tick, shown(m.Text))
+	}
+	for _, h := range r.beliefs.histories {
+		mark(mind, "belief", chart.Sky, h.changes[0].Tick, shown(h.text))
+	}
+	slices.SortStableFunc(f.Series, func(a, b chart.Series) int { return cmp.Compare(b.Y[0], a.Y[0]) })
+	return f
+}

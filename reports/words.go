@@ -1,0 +1,83 @@
+package reports
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	textLength  = 700 // characters of one text in a list
+	labelLength = 44  // and beside a point
+)
+
+func moment(ns int64) string { return time.Unix(0, ns).UTC().Format("2 Jan 2006, 15:04") }
+
+// when is the two lines that date an entry in a list.
+func when(tick, ns int64) string { return moment(ns) + "\ntick " + whole(tick) }
+
+func span(ns int64) string {
+	switch d := time.Duration(ns); {
+	case d < time.Minute:
+		return fmt.Sprintf("%.3g s", d.Seconds())
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%.0f min", d.Minutes())
+	case d < 72*time.Hour:
+		return fmt.Sprintf("%.1f h", d.Hours())
+	default:
+		return fmt.Sprintf("%.0f days", d.Hours()/24)
+	}
+}
+
+func whole(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return whole(n) + " " + noun
+}
+
+// figure writes a number to three significant digits.
+func figure(v float64) string {
+	if v >= 999.5 && v < 1e6 {
+		return whole(int64(v + 0.5))
+	}
+	return strconv.FormatFloat(v, 'g', 3, 64)
+}
+
+// clip shortens a text to a number of characters, and lets go of the rest.
+func clip(text string, length int) string {
+	for i := range text {
+		if length--; length < 0 {
+			return strings.TrimSpace(text[:i]) + "…"
+		}
+	}
+	return text
+}
+
+// shown is a stored text as the page gives it. Forgetting leaves a text empty.
+func shown(text string) string {
+	if text == "" {
+		return "(no text)"
+	}
+	return clip(text, textLength)
+}
+
+// phrase joins the parts that are not empty.
+func phrase(separator string, parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}
