@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+
+	"github.com/orrery/orrery/nexus/internal/kiperr"
 )
 
 //go:embed orrery/*.json
@@ -40,7 +42,7 @@ func assemble(files fs.FS) (*Package, error) {
 		}
 		var part any
 		if err := json.Unmarshal(data, &part); err != nil {
-			return nil, fmt.Errorf("%s%s: %w", name, position(data, err), err)
+			return nil, fmt.Errorf("%s%s: %w", name, kiperr.Position(data, err), err)
 		}
 		whole = merge(whole, part)
 	}

@@ -3,7 +3,6 @@
 package schema
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -119,7 +118,7 @@ func Parse(name string, data []byte) (*Package, error) {
 		Aliases     map[Kind]map[string]string          `json:"aliases"`
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
-		return nil, kiperr.New(kiperr.ArtifactParseError, "%s%s: %w", name, position(data, err), err)
+		return nil, kiperr.New(kiperr.ArtifactParseError, "%s%s: %w", name, kiperr.Position(data, err), err)
 	}
 	p := &Package{ID: file.Manifest.ID, Version: file.Manifest.Version, aliases: file.Aliases}
 	p.Ref = p.ID + "@" + p.Version
@@ -191,18 +190,4 @@ func parseSymbol(pkg string, kind Kind, name string, definition json.RawMessage)
 
 func (s *Symbol) ranges() []Range {
 	return []Range{s.Subject, s.Object, s.ApplicableTo, s.Source, s.Target}
-}
-
-// position gives ":line:column" for a JSON error that knows its offset.
-func position(data []byte, err error) string {
-	var offset int64
-	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = e.Offset
-	} else if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset = e.Offset
-	} else {
-		return ""
-	}
-	before := data[:min(int(offset), len(data))]
-	return fmt.Sprintf(":%d:%d", bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')-1)
 }

@@ -269,6 +269,7 @@ func (tx *Tx) checkDeferred() error {
 			}
 		}
 	}
+	tx.deferred = nil
 	return nil
 }
 
@@ -318,7 +319,7 @@ func (tx *Tx) checkTarget(e *Element, id ID, role string, allowed schema.Range, 
 		return err
 	case !allowed.Admits(target.Kind().String(), target.Type):
 		return kiperr.New(code, "%s must be %s, and %s is %s", role, allowed, id, describe(target))
-	case target.gone() && e.Kind() != Activity && tx.importID == "": // an Activity may record a removal
+	case target.gone() && e.Kind() != Activity && !tx.imported: // an Activity may record a removal
 		return kiperr.New(kiperr.ReferenceError, "%s cannot be %s, which is %s", role, id, target.State)
 	case role == "outputs" && target.CreatedSeq <= tx.seq:
 		// Claiming to have made an element changes its roots, and what it inherits.

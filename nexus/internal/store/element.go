@@ -121,6 +121,8 @@ type Origin struct {
 	Principal string `json:"principal,omitzero"`
 	Channel   string `json:"channel,omitzero"`
 	ImportID  string `json:"import_id,omitzero"`
+	// Fingerprint names an imported element in every store that it passes through.
+	Fingerprint string `json:"fingerprint,omitzero"`
 }
 
 // Governance is the part of an element that no content can write.

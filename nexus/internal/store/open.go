@@ -43,6 +43,9 @@ var tables string
 type Options struct {
 	Dir      string // made if need be; empty keeps the store in memory
 	ReadOnly bool   // the store must exist, and every write is refused
+	// NoSync acknowledges a write before it has reached the disk. It then
+	// survives the death of the process, but perhaps not a power cut.
+	NoSync bool
 	// Packages are activated in the default Space of a new store, in place of
 	// Orrery's own. An existing store keeps the packages that it has.
 	Packages   []*schema.Package
@@ -147,8 +150,12 @@ func connect(uri string, options Options) (*Store, error) {
 	if options.Dir == "" {
 		size = 1
 	}
-	uri += fmt.Sprintf("&_pragma=busy_timeout(%d)", options.Patience.Milliseconds()) +
-		"&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)"
+	durability := "FULL"
+	if options.NoSync {
+		durability = "NORMAL"
+	}
+	uri += fmt.Sprintf("&_pragma=busy_timeout(%d)&_pragma=synchronous(%s)", options.Patience.Milliseconds(), durability) +
+		"&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)"
 	p, err := newPool(uri, size)
 	if err != nil {
 		return nil, err

@@ -215,14 +215,14 @@ func (p *purge) erase() ([]ID, error) {
 
 // stub is what a purge leaves. Its lineage stays so that copies of one erased
 // source still count once.
-func (tx *Tx) stub(e *Element) (s *Element, err error) {
+func (v *View) stub(e *Element) (s *Element, err error) {
 	s = &Element{
 		ID: e.ID, State: Purged, Version: e.Version, Origin: e.Origin, Governance: e.Governance,
 		CreatedSeq: e.CreatedSeq, UpdatedSeq: e.UpdatedSeq, CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
 		Type: e.Type, Class: e.Class, ObservedAt: e.ObservedAt, MergedInto: e.MergedInto, ContentDigest: e.ContentDigest,
 	}
 	s.Governance.Purged, s.Governance.PayloadPurged = true, false
-	sources := tx.sources(e)
+	sources := v.sources(e)
 	for _, l := range e.Links {
 		if l.Field == "outputs" || slices.Contains(sources, l.To) {
 			s.Links = append(s.Links, Link{Field: l.Field, To: l.To})

@@ -124,12 +124,15 @@ func labelsColumn(e *Element) any {
 	return nil
 }
 
+func splitLabels(column string) []string { return strings.Fields(column) }
+
 // Fields of the mentions table that are not structural fields.
 const (
 	byKey         = "#key"
 	byName        = "#name"
 	byCanonicalID = "#canonical_id"
 	byClientKey   = "#client_key"
+	byFingerprint = "#fingerprint"
 	byContext     = "#context"
 	byMerge       = "#merged_into"
 )
@@ -138,7 +141,9 @@ type mention struct{ target, field int64 }
 
 func mentions(space int64, e *Element) []mention {
 	var all []mention
-	for _, t := range [...][2]string{{byKey, e.Key}, {byName, e.Name}, {byCanonicalID, e.CanonicalID}, {byClientKey, e.ClientKey}} {
+	for _, t := range [...][2]string{
+		{byKey, e.Key}, {byName, e.Name}, {byCanonicalID, e.CanonicalID}, {byClientKey, e.ClientKey}, {byFingerprint, e.Origin.Fingerprint},
+	} {
 		if t[1] != "" {
 			all = append(all, mention{hash(space, t[1]), fieldCode(t[0])})
 		}

@@ -62,7 +62,7 @@ type Tx struct {
 	changes  []Change
 	changed  map[ID]int // index in changes
 	governed bool
-	importID string
+	imported bool
 	erased   bool
 	result   json.RawMessage
 }
@@ -182,7 +182,7 @@ func (tx *Tx) finish() (Receipt, error) {
 		return receipt, err
 	}
 	switch {
-	case tx.importID != "":
+	case tx.imported:
 		receipt.Class = "import"
 	case tx.governed:
 		receipt.Class = "governance"

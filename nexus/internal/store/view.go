@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"slices"
-	"strings"
 
 	"github.com/orrery/orrery/nexus/internal/kiperr"
 	"github.com/orrery/orrery/nexus/internal/schema"
@@ -127,10 +126,7 @@ func (v *View) unrestricted() *View {
 }
 
 func (v *View) sees(labels string) bool {
-	if labels == "" {
-		return v.seesAll || v.Allows(PermitRead)
-	}
-	return v.seesAll || v.Allows(PermitRead, strings.Split(labels, "\n")...)
+	return v.seesAll || v.Allows(PermitRead, splitLabels(labels)...)
 }
 
 // Hidden lists the Space's elements that the principal may not see, so that an

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
@@ -47,7 +48,7 @@ func (tx *Tx) insert(e *Element) error {
 		return err
 	}
 	e.Version, e.CreatedSeq, e.UpdatedSeq, e.CreatedAt, e.UpdatedAt = 1, tx.NextSeq(), tx.NextSeq(), tx.stamp, tx.stamp
-	e.Origin = Origin{tx.Principal(), tx.options.Channel, tx.importID}
+	e.Origin.Principal, e.Origin.Channel = tx.Principal(), cmp.Or(e.Origin.Channel, tx.options.Channel)
 	e.Governance.Classification = tx.options.Classification
 	body, err := encodeBody(e)
 	if err != nil {
