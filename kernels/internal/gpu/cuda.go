@@ -45,7 +45,8 @@ type cuda struct {
 	popped    uintptr
 	modules   [source.Variants]uintptr
 	functions [source.Variants][kernelCount]uintptr
-	params    [maxArguments]uintptr
+	values    [maxArguments]uint64
+	params    [maxArguments]uintptr // the addresses of the values
 }
 
 func cudaLibraries() []string {
@@ -189,8 +190,10 @@ func (c *cuda) read(dst []byte, src buffer) error {
 }
 
 func (c *cuda) launch(v source.Variant, k kernel, groups, threads int, args []argument) error {
-	for i := range args {
-		c.params[i] = dynlib.Pointer(c.library, &args[i].bits)
+	clear(c.params[:])
+	values := dynlib.Pointer(c.library, &c.values)
+	for i, arg := range args {
+		c.values[i], c.params[i] = arg.bits, values+8*uintptr(i)
 	}
 	const sharedBytes, stream, extra = 0, 0, 0
 	return c.call(c.api.launch, c.functions[v][k], uintptr(groups), 1, 1, uintptr(threads), 1, 1,

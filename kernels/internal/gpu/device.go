@@ -64,10 +64,13 @@ func Best() *Device {
 	return d
 }
 
+// absentError says that there is no fit device, as against one that failed in use.
+type absentError struct{ error }
+
 // start takes a driver that has just been opened through its self-check.
 func start(driver driver, info Info, err error) (*Device, error) {
 	if err != nil {
-		return nil, err
+		return nil, absentError{err}
 	}
 	d := &Device{Info: info, driver: driver}
 	for v := range source.Variants {
@@ -123,14 +126,13 @@ func (d *Device) do(work func() error) error {
 }
 
 // close frees the device, whose points must have been closed.
-func (d *Device) close() error {
-	err := d.do(func() (err error) {
-		for _, s := range []*scratch{&d.queries, &d.ceilings, &d.partial, &d.spare, &d.result, &d.staging} {
-			err = errors.Join(err, s.release(d.driver))
-		}
-		return err
-	})
-	return errors.Join(err, d.driver.close())
+func (d *Device) close() error { return errors.Join(d.do(d.releaseScratch), d.driver.close()) }
+
+func (d *Device) releaseScratch() (err error) {
+	for _, s := range []*scratch{&d.queries, &d.ceilings, &d.partial, &d.spare, &d.result, &d.staging} {
+		err = errors.Join(err, s.release(d.driver))
+	}
+	return err
 }
 
 func (d *Device) scratchBytes() int {

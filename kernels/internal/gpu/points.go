@@ -3,7 +3,6 @@ package gpu
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/orrery/orrery/kernels/internal/gpu/source"
 	"github.com/orrery/orrery/kernels/internal/simd"
@@ -137,7 +136,7 @@ func (p *Points) Read() error {
 		if err := d.result.fit(d.driver, 4); err != nil {
 			return err
 		}
-		never := float(float32(math.NaN()))
+		never := integer(0x7fc00000)
 		if err := p.launch(readAll, piece.blocks, sweepThreads, at.argument(), integer(p.dims), never, d.result.argument()); err != nil {
 			return err
 		}

@@ -84,16 +84,16 @@ KERNEL(SWEEP_THREADS) arrange(GLOBAL float4 *points, u32 filled, u32 dims) {
 }
 
 // read_all is the roofline: it reads every byte of the points, a block to a
-// group, and does next to nothing. The host gives NaN for `never`, which
+// group, and does next to nothing. The host gives a NaN's bits for `never`, which
 // the compiler cannot know, so it keeps every load.
-KERNEL(SWEEP_THREADS) read_all(GLOBAL const float4 *RESTRICT points, u32 dims, float never, GLOBAL float *RESTRICT out) {
+KERNEL(SWEEP_THREADS) read_all(GLOBAL const float4 *RESTRICT points, u32 dims, u32 never, GLOBAL float *RESTRICT out) {
 	points += GROUP * (RUNS * RUN_SIZE) + THREAD;
 	float sum = 0.0f;
 	EACH_DIM for (u32 i = 0; i < RUNS * RUN_SIZE; i += SWEEP_THREADS) {
 		float4 v = points[i];
 		sum = sum + ((v.x + v.y) + (v.z + v.w));
 	}
-	if (sum == never || GROUP + THREAD == 0) out[0] = sum;
+	if (BITS(sum) == never || GROUP + THREAD == 0) out[0] = sum;
 }
 
 // Scores are never negative, so keys sort by score descending, then slot
