@@ -73,6 +73,9 @@ func (tx *Tx) heirs(id ID) ([]*Element, error) {
 // inherit passes classifications down from and to the changed elements, so that
 // nothing visible is made of, or derived from, anything hidden.
 func (tx *Tx) inherit() error {
+	if len(tx.changes) == 0 {
+		return nil
+	}
 	v := tx.unrestricted()
 	if some, err := tx.conn.row("SELECT 1 FROM elements WHERE space = ? AND labels IS NOT NULL LIMIT 1", []any{tx.space}, new(int)); !some {
 		return err

@@ -61,8 +61,8 @@ type Options struct {
 // or a purge would miss the extension's copies.
 type Extension struct {
 	Name string
-	// Schema is SQL that runs at each writable open: CREATE … IF NOT EXISTS. A
-	// purge renumbers rowids that are not an INTEGER PRIMARY KEY.
+	// Schema is SQL that runs once, and again whenever its text has changed:
+	// CREATE … IF NOT EXISTS. A purge renumbers rowids that are not an INTEGER PRIMARY KEY.
 	Schema string
 	// Digest names the tables that are state, as against caches. View.Digest
 	// reads them ordered by all their columns.
@@ -180,6 +180,12 @@ func (s *Store) start(ctx context.Context) error {
 		if err := s.useLog(c); err != nil {
 			return err
 		}
+		if !fresh {
+			// With nothing to set up, opening need not wait for another writer.
+			if ready, err := s.checkExtensions(c); ready || err != nil {
+				return err
+			}
+		}
 		return c.transact("BEGIN IMMEDIATE", func() error { return s.setUp(c) })
 	})
 	if err != nil || s.options.ReadOnly {
@@ -246,21 +252,35 @@ func (s *Store) setUp(c *conn) error {
 				return err
 			}
 		}
-		if err := c.run("INSERT OR IGNORE INTO extensions VALUES (?)", x.Name); err != nil {
+		if err := c.run("INSERT OR REPLACE INTO extensions VALUES (?, ?)", x.Name, hash(0, x.Schema)); err != nil {
 			return err
 		}
 	}
-	return c.query("SELECT name FROM extensions", func(rows *sql.Rows) error {
+	_, err = s.checkExtensions(c)
+	return err
+}
+
+// checkExtensions refuses a store that has an extension which is not loaded, and
+// reports whether the Schema of each that is loaded has run.
+func (s *Store) checkExtensions(c *conn) (ready bool, err error) {
+	current := 0
+	err = c.query("SELECT name, schema FROM extensions", func(rows *sql.Rows) error {
 		var name string
-		if err := rows.Scan(&name); err != nil {
+		var ran int64
+		if err := rows.Scan(&name, &ran); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(s.options.Extensions, func(x Extension) bool { return x.Name == name }) {
+		i := slices.IndexFunc(s.options.Extensions, func(x Extension) bool { return x.Name == name })
+		if i < 0 {
 			return kiperr.New(kiperr.UnsupportedCapability, "the store has tables of the extension %q, which is not loaded", name).
 				WithHint("open it read-only, or with the Orrery that wrote it")
 		}
+		if ran == hash(0, s.options.Extensions[i].Schema) {
+			current++
+		}
 		return nil
 	})
+	return current == len(s.options.Extensions), err
 }
 
 // Close waits for the reads and writes in progress, and closes the store.

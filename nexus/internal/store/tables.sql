@@ -1,6 +1,6 @@
 CREATE TABLE spaces (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 CREATE TABLE packages (digest TEXT PRIMARY KEY, body TEXT NOT NULL);
-CREATE TABLE extensions (name TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE extensions (name TEXT PRIMARY KEY, schema INTEGER NOT NULL) WITHOUT ROWID;
 
 -- Each state of a Space's grants, packages and self, from its sequence number on.
 CREATE TABLE controls (

@@ -56,15 +56,16 @@ type Tx struct {
 	options TxOptions
 	stamp   time.Time // of the commit
 
-	next     [Activity + 1]ID // the last id given out, per kind
-	reserved map[ID]bool      // given out, and not yet created
-	deferred []deferred       // elements whose references wait on reserved ones
-	changes  []Change
-	changed  map[ID]int // index in changes
-	governed bool
-	imported bool
-	erased   bool
-	result   json.RawMessage
+	next      [Activity + 1]ID // the last id given out, per kind
+	reserved  map[ID]bool      // given out, and not yet created
+	deferred  []deferred       // elements whose references wait on reserved ones
+	changes   []Change
+	changed   map[ID]int // index in changes
+	rewritten []ID       // older elements that it has changed more than once
+	governed  bool
+	imported  bool
+	erased    bool
+	result    json.RawMessage
 }
 
 var errDryRun = errors.New("dry run")
@@ -171,14 +172,13 @@ func (tx *Tx) finish() (Receipt, error) {
 	receipt := Receipt{Status: NoEffect, SnapshotSeq: tx.seq, Result: tx.result, Commit: Commit{
 		Seq: tx.seq, At: tx.stamp, Class: "cognitive", Principal: tx.Principal(), SchemaVersion: tx.SchemaVersion(), Changes: []Change{},
 	}}
+	for _, step := range []func() error{tx.checkDeferred, tx.inherit, tx.dropUndone} {
+		if err := step(); err != nil {
+			return receipt, err
+		}
+	}
 	if err := interrupted(tx.ctx); err != nil || len(tx.changes) == 0 && !tx.governed {
 		receipt.Space = tx.Space()
-		return receipt, err
-	}
-	if err := tx.checkDeferred(); err != nil {
-		return receipt, err
-	}
-	if err := tx.inherit(); err != nil {
 		return receipt, err
 	}
 	switch {

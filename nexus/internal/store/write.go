@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/orrery/orrery/nexus/internal/kiperr"
@@ -92,6 +93,9 @@ func (tx *Tx) rewrite(old *Element, op Op, edit func(*Element)) error {
 	if err != nil {
 		return err
 	}
+	if again && e.CreatedSeq <= tx.seq {
+		tx.rewritten = append(tx.rewritten, e.ID)
+	}
 	if !again {
 		if err := tx.conn.run("INSERT INTO history SELECT id, seq, body FROM elements WHERE id = ?", int64(e.ID)); err != nil {
 			return err
@@ -103,6 +107,44 @@ func (tx *Tx) rewrite(old *Element, op Op, edit func(*Element)) error {
 	}
 	tx.record(e, op)
 	return tx.mention(e, old)
+}
+
+// dropUndone takes back the versions of elements that the transaction changed,
+// and then changed back.
+func (tx *Tx) dropUndone() error {
+	if len(tx.rewritten) == 0 {
+		return nil
+	}
+	now, before := tx.unrestricted(), tx.Before().unrestricted()
+	undone := map[ID]bool{}
+	for _, id := range tx.rewritten {
+		e, err := now.peek(id)
+		if err != nil {
+			return err
+		}
+		old, err := before.peek(id)
+		if err != nil {
+			return err
+		}
+		same := *e
+		same.Version, same.UpdatedSeq, same.UpdatedAt = old.Version, old.UpdatedSeq, old.UpdatedAt
+		// Only plain updates can be undone; an erasure, which reaches into the
+		// past, would merely look it.
+		if undone[id] || tx.changes[tx.changed[id]].Op.weight() > 0 || !reflect.DeepEqual(&same, old) {
+			continue
+		}
+		undone[id] = true
+		delete(tx.cache, id)
+		const restore = "UPDATE elements SET (seq, body) = (SELECT seq, body FROM history WHERE id = ?1 ORDER BY seq DESC LIMIT 1) WHERE id = ?1"
+		if err := tx.conn.run(restore, int64(id)); err != nil {
+			return err
+		}
+		if err := tx.conn.run("DELETE FROM history WHERE id = ?1 AND seq = (SELECT seq FROM elements WHERE id = ?1)", int64(id)); err != nil {
+			return err
+		}
+	}
+	tx.changes = slices.DeleteFunc(tx.changes, func(c Change) bool { return undone[c.ID] })
+	return nil
 }
 
 // record notes a change. Of several to one element, the stream shows the one
