@@ -44,7 +44,7 @@ func gallery(text string) []Figure {
 			Series: []Series{
 				{Name: "mean", X: x, Y: wave, Low: low, High: high},
 				{Name: text, Style: Dashed, X: x, Y: gappy},
-				{Name: "folds", Style: Diamonds, X: []float64{9, 28}, Y: []float64{1, -1}, Labels: []string{text, "low"}},
+				{Name: "folds", Style: Diamonds, X: []float64{9, 28}, Y: []float64{1, -1}, Labels: []string{text, "low"}, At: []float64{9, 28}},
 			},
 			Spans: []Span{{Name: "sleep", From: 40, To: 50, Color: Sky}, {From: 0.5, To: 0.7, Horizontal: true}},
 			Marks: []Mark{{Label: "fork", At: 20}, {Label: "zero", Horizontal: true}},

@@ -25,7 +25,7 @@ class Plot {
     const yAxis = option.yAxis[0];
     const toY = plainScale(figure.y).to;
     const point = (x, y) => [x === null ? null : scale.to(x), y === null ? null : toY(y)];
-    figure.series.forEach((data, i) => bindSeries(series[i], data, (j) => point(this.shows(data, j) ? data.x[j] : null, data.y[j])));
+    figure.series.forEach((data, i) => bindSeries(this.chart, series[i], data, (j) => point(this.shows(data, j) ? data.x[j] : null, data.y[j])));
     const legend = legendEntries(figure, series);
     const bounds = figure.series.flatMap((data, i) => (data.low ? [boundsLayer(this, i, series, point)] : []));
     series.push(...figure.spans.map((spans) => spanLayer(spans, scale.to, toY, figure.y)), ...bounds);
@@ -114,7 +114,7 @@ function styleAxis(option, axis, figure) {
   });
 }
 
-function bindSeries(option, data, pointAt) {
+function bindSeries(chart, option, data, pointAt) {
   option.data = data.x.map((_, i) => pointAt(i));
   option.z = 4;
   option.progressive = 0;
@@ -124,7 +124,9 @@ function bindSeries(option, data, pointAt) {
     const formatter = ({ dataIndex }) => data.labels[dataIndex];
     const position = option.type === "bar" ? "outside" : "right";
     option.label = { show: true, formatter, position, fontSize: 11, color: "#22272e", opacity: 1, textBorderColor: "#fff", textBorderWidth: 3 };
-    option.labelLayout = { hideOverlap: true };
+    // A label that would run off the right edge goes to its point's left.
+    option.labelLayout = ({ rect, labelRect }) =>
+      labelRect.x + labelRect.width > chart.getWidth() - 4 ? { hideOverlap: true, x: rect.x - 5, align: "right" } : { hideOverlap: true };
     option.z = 5;
     if (data.joined && !option.showSymbol) Object.assign(option, { showSymbol: true, symbolSize: 0.01 });
   }
@@ -135,8 +137,8 @@ function legendEntries(figure, series) {
   const add = (entry) => entry.name && !entries.has(entry.name) && entries.set(entry.name, entry);
   for (const s of series) {
     const rule = s.lineStyle?.type === "dashed" ? "M0 0h7v2.5h-7zM11 0h7v2.5h-7z" : "M0 0h18v2.5h-18z";
-    const icon = s.type === "line" && !s.showSymbol ? "path://" + rule : s.symbol === "rect" ? "path://M0 0h2.5v10h-2.5z" : undefined;
-    add({ name: s.name, icon });
+    const path = s.type === "line" && !s.showSymbol ? rule : { rect: "M0 0h2.5v10h-2.5z", diamond: "M5 0l5 5l-5 5l-5-5z" }[s.symbol];
+    add({ name: s.name, icon: path && "path://" + path, itemStyle: { opacity: 1 } });
   }
   for (const spans of figure.spans) add({ name: spans.name, icon: "roundRect", itemStyle: { opacity: spans.lane < 0 ? 0.3 : 1 } });
   return [...entries.values()];

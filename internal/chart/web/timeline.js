@@ -23,6 +23,7 @@ class Timeline {
   arrange(option, last) {
     Object.assign(option.grid, { left: 84, top: 27, bottom: last ? 74 : 8 });
     Object.assign(option.yAxis[0], { nameGap: option.yAxis[0].data ? 68 : 44, splitNumber: 3 });
+    if (option.yAxis[0].min === 0 && option.yAxis[0].max === 1) option.yAxis[0].interval = 0.5;
     Object.assign(option.xAxis[0], { nameGap: 24, minInterval: this.scale.axis.Time ? 0 : 1, splitNumber: 8 });
     option.xAxis[0].axisLabel.show = last;
     if (!last) option.xAxis[0].name = "";

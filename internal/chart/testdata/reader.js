@@ -1,0 +1,45 @@
+// Uses the gallery as a reader would, and writes what it saw into the page.
+addEventListener("load", async () => {
+  const seen = {};
+  const settle = () => new Promise((resolve) => setTimeout(resolve, 200));
+  const mouse = (plot, type, value) => {
+    const [x, y] = plot.chart.convertToPixel("grid", value);
+    const { left, top } = plot.element.getBoundingClientRect();
+    plot.element.dispatchEvent(new MouseEvent(type, { clientX: left + x, clientY: top + y, bubbles: true }));
+    return tip.hidden ? "" : tip.textContent;
+  };
+  const zoom = (plot, unit) => {
+    const { startValue, endValue } = plot.chart.getOption().dataZoom[0];
+    return `${Math.round(startValue / unit)} ${Math.round(endValue / unit)}`;
+  };
+  const feed = () => String(document.querySelectorAll(".entry").length);
+  try {
+    const [top, bottom] = timelines[0].plots;
+    seen.point = mouse(plots[0], "mousemove", [9, 1]);
+    seen.bar = mouse(plots[2], "mousemove", [1, 0.1]);
+    seen.cell = mouse(plots[5], "mousemove", [30, 10]);
+    seen.line = mouse(top, "mousemove", [45, 0]);
+    seen.logAxis = plots[3].chart.getModel().getComponent("xAxis").axis.getViewLabels().map((l) => l.formattedLabel).join(" ");
+    seen.feed = feed();
+
+    mouse(top, "mousedown", [2, 0]);
+    mouse(top, "mouseup", [20, 0]);
+    await settle();
+    seen.dragged = zoom(bottom, 1);
+    seen.feedInZoom = feed();
+    seen.followed = plots[0].chart.getOption().series[2].data.map(([x]) => String(x)).join(" ");
+    document.querySelector(".switch :last-child").click();
+    seen.byTime = zoom(bottom, 1000);
+
+    timelines[0].reset.click();
+    await settle();
+    const search = document.querySelector("input");
+    search.value = "LATE";
+    search.dispatchEvent(new Event("input"));
+    seen.found = document.querySelector(".feed").textContent;
+    seen.images = String(document.images.length);
+  } catch (error) {
+    seen.error = String(error.stack);
+  }
+  document.body.replaceChildren("SEEN " + encodeURIComponent(JSON.stringify(seen)) + " ");
+});
