@@ -2,7 +2,9 @@ package claims
 
 import (
 	"strings"
+	"time"
 
+	"github.com/orrery/orrery/nexus/internal/dates"
 	"github.com/orrery/orrery/nexus/internal/words"
 )
 
@@ -73,10 +75,7 @@ func (p *parser) commit(c *clause, to string, i int) int {
 	promise := Commitment{By: c.subject, To: to}
 	m, dated := p.dateOf(c, i)
 	if dated {
-		promise.Due, promise.When = m.Until, m.String()
-		if m.Until.Sub(m.From).Minutes() == 1 {
-			promise.Due = m.From
-		}
+		promise.Due, promise.When = deadline(m), m.String()
 	}
 	last := end
 	if dated && m.End == end && m.Start > i {
@@ -89,4 +88,12 @@ func (p *parser) commit(c *clause, to string, i int) int {
 	}
 	p.found.Commitments = append(p.found.Commitments, promise)
 	return end
+}
+
+// deadline is when a promise for that time is overdue: "by Monday" lasts through Monday.
+func deadline(m dates.Mention) time.Time {
+	if m.Grain == dates.Minute {
+		return m.From
+	}
+	return m.Until
 }

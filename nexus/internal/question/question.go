@@ -1,0 +1,187 @@
+// Package question takes a question apart, and judges whether a belief answers
+// it. The judgement is strict: a belief that is merely on the same topic does not.
+package question
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/nexus/internal/claims"
+	"github.com/orrery/orrery/nexus/internal/dates"
+	"github.com/orrery/orrery/nexus/internal/words"
+)
+
+// Question is what a text asks.
+type Question struct {
+	Terms   []string // its content words, each once, the date's aside
+	Names   []string // those of its terms that were written as names
+	Phrases []string // the keys under which what it names may be stored
+	Period  dates.Mention
+
+	Word      string // "where", "when", "who" and so on; empty for yes or no, and for keywords
+	Past      bool
+	Plural    bool // it names people joined by "and"
+	Promises  bool // it asks what is owed
+	subject   []string
+	wantsFrom bool
+}
+
+var (
+	// framing words shape a question without being part of its topic.
+	framing = words.NewSet(`kind type sort mention mentioned say said tell told know remember recall describe likely recently
+		currently still anymore really actually please many long earlier previously usually true`)
+	questionWords = words.NewSet("what which where when who whom whose why how")
+	inverted      = words.NewSet("do does did is are was were has have had can will am")
+	pastWords     = words.NewSet("did was were had used previously before earlier ever")
+	promising     = words.NewSet(strings.Join(words.Terms("promise commitment commit owe due remind reminder deadline todo"), " "))
+	self          = words.NewSet("i me my mine myself")
+)
+
+// Parse reads a question that asker put at now. "I" and "my" mean the asker.
+func Parse(text, asker string, now time.Time) Question {
+	var q Question
+	ws := words.Split(text)
+	if found := dates.Find(ws, now, dates.LeanOf(ws)); len(found) > 0 {
+		q.Period = found[0]
+	}
+	var run []string // the content words since the last function word
+	for i, w := range ws {
+		word, _, _ := strings.Cut(w.Text, "'")
+		q.Past = q.Past || pastWords[word]
+		if q.Word == "" && questionWords[word] && (i < 3 || ws[i-1].Mark()) {
+			q.Word = word
+		}
+		if word == "long" && q.Word == "how" || (word == "year" || word == "month" || word == "date") && i == 1 {
+			q.Word, word = "when", "when"
+		}
+		q.Plural = q.Plural || word == "and" && i > 0 && ws[i-1].Capital || word == "both"
+		q.wantsFrom = q.wantsFrom || word == "from" && q.Word == "where" && (i == len(ws)-1 || ws[i+1].Mark())
+		spelled, name := w.Text, w.Capital && i > 0
+		if self[word] && asker != "" {
+			spelled, name = words.Fold(asker), true
+			if word == "my" {
+				spelled += "'s"
+			}
+		}
+		terms := words.Terms(spelled)
+		habitual := word == "used" && i+1 < len(ws) && ws[i+1].Text == "to"
+		if framing[word] || habitual || i >= q.Period.Start && i < q.Period.End {
+			terms = nil
+		}
+		q.note(terms, name)
+		if q.subject == nil && i > 0 && inverted[ws[i-1].Text] && (name || self[word]) && q.Word != "whose" {
+			q.subject = terms
+		}
+		if terms == nil && (word != "of" || run == nil) {
+			run = nil
+			continue
+		}
+		run = append(run, spelled)
+		for from := max(0, len(run)-4); from < len(run); from++ {
+			q.phrase(strings.Join(run[from:], " "))
+		}
+	}
+	return q
+}
+
+func (q *Question) note(terms []string, name bool) {
+	for _, term := range terms {
+		q.Promises = q.Promises || promising[term]
+		if !slices.Contains(q.Terms, term) {
+			q.Terms = append(q.Terms, term)
+			if name {
+				q.Names = append(q.Names, term)
+			}
+		}
+	}
+}
+
+const mostPhrases = 64
+
+func (q *Question) phrase(key string) {
+	if key = words.Fold(strings.TrimSuffix(key, "'s")); len(q.Phrases) < mostPhrases && !slices.Contains(q.Phrases, key) {
+		q.Phrases = append(q.Phrases, key)
+	}
+}
+
+// Dated reports whether the question names a period.
+func (q Question) Dated() bool { return !q.Period.From.IsZero() }
+
+// cues holds the terms by which a question asks for each of Formation's predicates.
+var cues = func() map[string][]string {
+	byName := map[string][]string{}
+	for _, p := range claims.Predicates {
+		byName[p.Name] = words.Terms(p.Says + " " + p.Cues)
+	}
+	return byName
+}()
+
+func cuesOf(predicate string) []string {
+	if terms, ok := cues[predicate]; ok {
+		return terms
+	}
+	return words.Terms(predicate)
+}
+
+// Cues reports whether the question has a word that asks for the predicate.
+func (q Question) Cues(predicate string) bool {
+	return overlap(q.Terms, cuesOf(predicate)) > 0 || q.wantsFrom && predicate == "comes_from"
+}
+
+var places = words.NewSet("lives_in lived_in comes_from born_in works_at worked_at studies located_in visited")
+
+// Fit says how a belief bears on a question.
+type Fit int
+
+// The degrees of fit.
+const (
+	Unrelated Fit = iota
+	Fills         // it supplies what the question leaves open
+	Settles       // the question states all of it, and asks whether it is so
+)
+
+// Judge says how a triple bears on the question. Every content word of the
+// question must be accounted for.
+func (q Question) Judge(subject, predicate, object string) Fit {
+	subjectTerms, objectTerms := words.Terms(subject), words.Terms(object)
+	known := slices.Concat(subjectTerms, objectTerms, cuesOf(predicate))
+	inSubject, inObject := overlap(subjectTerms, q.Terms), overlap(objectTerms, q.Terms)
+	cued := q.Cues(predicate)
+	switch {
+	case overlap(q.Terms, known) < len(q.Terms), inSubject+inObject == 0:
+	case overlap(q.subject, subjectTerms) < len(q.subject) && (cued || inSubject == 0 && q.Word == ""):
+		// "Whom does Ila like?" is not answered by "Bo likes Ila".
+	case inSubject > 0 && inSubject < len(subjectTerms) && strings.Contains(subject, "'s ") && overlap(q.Terms, subjectTerms[1:]) == 0 && cued:
+		// Nor is "Where does Ila live?" by "Ila's brother lives in Rome".
+	case q.wantsFrom && predicate != "comes_from" && predicate != "born_in":
+	case q.Word == "where" && !(places[predicate] && (cued || q.wantsFrom) || predicate == "located_in"):
+	case q.Word == "when" && inObject == 0 && !cued && predicate != "scheduled_for" && predicate != "equals":
+	case q.Word == "why" || q.Word == "how" && predicate != "aged" && predicate != "has":
+	case inSubject > 0 && inObject > 0 && q.Word == "":
+		return Settles
+	default:
+		return Fills
+	}
+	return Unrelated
+}
+
+// Share returns the share of the question's terms that a text holds.
+func (q Question) Share(text string) float64 {
+	return float64(overlap(q.Terms, words.Terms(text))) / float64(max(1, len(q.Terms)))
+}
+
+// Concerns reports whether a text holds every name in the question.
+func (q Question) Concerns(text string) bool {
+	return overlap(q.Names, words.Terms(text)) == len(q.Names)
+}
+
+// overlap counts the terms of a that b has too.
+func overlap(a, b []string) (n int) {
+	for _, term := range a {
+		if slices.Contains(b, term) {
+			n++
+		}
+	}
+	return n
+}

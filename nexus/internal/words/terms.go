@@ -1,0 +1,37 @@
+package words
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/kljensen/snowball/english"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Terms returns what a text is searched by: the stems of its content words,
+// without accents. Chinese and Japanese, which have no spaces, yield a term for
+// each character.
+func Terms(text string) []string {
+	var terms []string
+	var run []rune
+	flush := func() {
+		if word := string(run); word != "" && !Function[word] {
+			terms = append(terms, english.Stem(Base(word), true))
+		}
+		run = run[:0]
+	}
+	for _, r := range norm.NFKD.String(strings.ToLower(text)) {
+		switch {
+		case unicode.Is(unicode.Mn, r):
+		case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
+			flush()
+			terms = append(terms, string(r))
+		case inWord(r):
+			run = append(run, r)
+		default:
+			flush()
+		}
+	}
+	flush()
+	return terms
+}
