@@ -83,7 +83,15 @@ func (p *parser) state(c *clause, predicate string, i int) int {
 		return 0
 	}
 	if !c.past {
-		return p.add(c, predicate, object, end)
+		p.add(c, predicate, object, end)
+		if not := p.skip(end, ", not", "not", "and not", "instead of"); not > end && !c.denied { // "a kayak, not a canoe"
+			if other, after := p.object(p.skip(not, "in", "at"), true); other != "" {
+				denial := p.found.Claims[len(p.found.Claims)-1]
+				denial.Object, denial.Denied, denial.Closes = other, true, true
+				p.found.Claims, end = append(p.found.Claims, denial), after
+			}
+		}
+		return end
 	}
 	if c.ceased {
 		p.close(c, object, end, predicate)

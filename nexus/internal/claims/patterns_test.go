@@ -52,7 +52,7 @@ func TestPatterns(t *testing.T) {
 		"I don't live in Oslo anymore":                   "Ila does not live in Oslo",
 		"Bo no longer works at Acme":                     "Bo does not work at Acme",
 		"I used to live in Oslo but now I live in Turin": "ends lives_in oslo; Ila used to live in Oslo; Ila lives in Turin",
-		"I live in Bergen, not Oslo":                     "Ila lives in Bergen",
+		"I live in Bergen, not Oslo":                     "Ila lives in Bergen; ends lives_in oslo",
 		"I'm from Tromsø and work at Acme as a welder":   "Ila comes from Tromsø; Ila works at Acme; Ila works as a welder",
 		"I'm a nurse at City Hospital":                   "Ila works as a nurse; Ila works at City Hospital",
 		"I got a new job at Initech":                     "Ila works at Initech",

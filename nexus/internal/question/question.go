@@ -21,6 +21,7 @@ type Question struct {
 
 	Word      string // "where", "when", "who" and so on; empty for yes or no, and for keywords
 	Past      bool
+	Negative  bool // it asks what is not so, or what is disliked
 	Plural    bool // it names people joined by "and"
 	Promises  bool // it asks what is owed
 	subject   []string
@@ -34,7 +35,8 @@ var (
 	questionWords = words.NewSet("what which where when who whom whose why how")
 	inverted      = words.NewSet("do does did is are was were has have had can will am")
 	pastWords     = words.NewSet("did was were had used previously before earlier ever")
-	promising     = words.NewSet(strings.Join(words.Terms("promise commitment commit owe due remind reminder deadline todo"), " "))
+	promising     = words.NewSet(strings.Join(words.Terms("promise commitment commit owe due remind reminder deadline todo open pending"), " "))
+	negative      = words.NewSet("not never don doesn didn isn hate hates dislike dislikes")
 	self          = words.NewSet("i me my mine myself")
 )
 
@@ -49,6 +51,7 @@ func Parse(text, asker string, now time.Time) Question {
 	for i, w := range ws {
 		word, _, _ := strings.Cut(w.Text, "'")
 		q.Past = q.Past || pastWords[word]
+		q.Negative = q.Negative || negative[word]
 		if q.Word == "" && questionWords[word] && (i < 3 || ws[i-1].Mark()) {
 			q.Word = word
 		}
@@ -87,7 +90,7 @@ func Parse(text, asker string, now time.Time) Question {
 
 func (q *Question) note(terms []string, name bool) {
 	for _, term := range terms {
-		q.Promises = q.Promises || promising[term]
+		q.Promises = q.Promises || promising[term] && term != "open"
 		if !slices.Contains(q.Terms, term) {
 			q.Terms = append(q.Terms, term)
 			if name {
@@ -169,6 +172,17 @@ func (q Question) Judge(subject, predicate, object string) Fit {
 // Share returns the share of the question's terms that a text holds.
 func (q Question) Share(text string) float64 {
 	return float64(overlap(q.Terms, words.Terms(text))) / float64(max(1, len(q.Terms)))
+}
+
+// OnlyAsks reports whether the question is just names and the words for a predicate.
+func (q Question) OnlyAsks(predicate string) bool {
+	return overlap(q.Terms, slices.Concat(q.Names, cuesOf(predicate))) == len(q.Terms)
+}
+
+// AsksForPromise reports whether the question asks for promises, and this one fits the rest of it.
+func (q Question) AsksForPromise(text string) bool {
+	terms := words.Terms(text)
+	return q.Promises && !slices.ContainsFunc(q.Terms, func(t string) bool { return !promising[t] && !slices.Contains(terms, t) })
 }
 
 // Concerns reports whether a text holds every name in the question.

@@ -1,0 +1,284 @@
+package nexus
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/nexus/internal/claims"
+	"github.com/orrery/orrery/nexus/internal/schema"
+	"github.com/orrery/orrery/nexus/internal/store"
+	"github.com/orrery/orrery/nexus/internal/words"
+)
+
+// A change dated this long before a held claim began is history ("I moved to
+// Rome in 2010"), and does not replace it.
+const history = 60 * 24 * time.Hour
+
+// claims turns the proposal into Assertions of the speaker.
+func (f *formation) claims() error {
+	for _, c := range f.in.proposal.Claims {
+		symbol, err := f.tx.Schema().Resolve(schema.Predicate, c.Predicate)
+		if err != nil {
+			f.row.Notes = append(f.row.Notes, fmt.Sprintf("a claim was left out: this memory's schema has no predicate %s", c.Predicate))
+			continue
+		}
+		if c.Closes {
+			err = f.close(c)
+		} else {
+			err = f.claim(c, symbol.Functional)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// subjectOf gives a subject's type and key. "Bo" is a person; "the bridge" and "Bo's car" are not.
+func (f *formation) subjectOf(name string) (conceptType, key string) {
+	folded := words.Fold(name)
+	if folded != words.Fold(f.in.From) && (strings.HasPrefix(folded, "the ") || strings.Contains(folded, "'s ")) {
+		return "Thing", claims.Key(name)
+	}
+	return "Person", folded
+}
+
+func (f *formation) claim(c claims.Claim, functional bool) error {
+	subjectType, key := f.subjectOf(c.Subject)
+	subject, err := f.concept(subjectType, key, c.Subject)
+	if err != nil {
+		return err
+	}
+	// An object's type follows from the predicate alone, or one value could become its own rival.
+	objectType := "Thing"
+	if c.Predicate == "married_to" {
+		objectType = "Person"
+	}
+	object, err := f.concept(objectType, claims.Key(c.Object), c.Object)
+	if err != nil {
+		return err
+	}
+	proposition, _, err := f.tx.Ensure(store.Triple{Subject: subject, Predicate: c.Predicate, Object: store.Ref(object)})
+	if err != nil {
+		return err
+	}
+	slot := []store.ID{proposition}
+	if functional && !c.Denied {
+		rivals, err := f.propositions(subject, c.Predicate)
+		if err != nil {
+			return err
+		}
+		for _, rival := range rivals {
+			if rival.ID != proposition {
+				slot = append(slot, rival.ID)
+			}
+		}
+	}
+	return f.assert(c, slot)
+}
+
+// propositions lists what has been said of a subject, and of all merged into it.
+func (f *formation) propositions(subject store.ID, predicate string) (all []*store.Element, err error) {
+	same, err := f.tx.Identity(subject)
+	for _, id := range same {
+		found, err := f.tx.Find(store.Filter{Subject: id, Predicate: predicate})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, err
+}
+
+// close denies what is held under a description. "The kayak" closes nothing if it could mean two.
+func (f *formation) close(c claims.Claim) error {
+	subjectType, key := f.subjectOf(c.Subject)
+	subjects, err := f.tx.Find(store.Filter{Type: subjectType, Key: key, States: []store.State{store.Active, store.Merged}})
+	if len(subjects) == 0 {
+		return err
+	}
+	all, err := f.propositions(subjects[0].ID, c.Predicate)
+	if err != nil {
+		return err
+	}
+	var meant []store.ID
+	for _, p := range all {
+		t, err := readTriple(f.tx.View, p.ID)
+		if err != nil {
+			return err
+		}
+		if !claims.Describes(claims.Key(c.Object), claims.Key(t.object)) {
+			continue
+		}
+		held, err := f.held(p.ID)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(held, func(a *store.Element) bool { return a.Stance == store.StanceSupport && lastsPast(a, c.From) }) {
+			if meant = append(meant, p.ID); claims.Key(c.Object) == claims.Key(t.object) {
+				return f.assert(c, []store.ID{p.ID})
+			}
+		}
+	}
+	if len(meant) > 1 && c.Object != "" {
+		f.row.Notes = append(f.row.Notes, fmt.Sprintf("nothing was ended, since the words could mean any of %s", strings.Join(handles(meant), ", ")))
+		return nil
+	}
+	for _, proposition := range meant {
+		if err := f.assert(c, []store.ID{proposition}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// held lists the standing Assertions on a Proposition, within the task in hand.
+func (f *formation) held(proposition store.ID) ([]*store.Element, error) {
+	found, err := f.tx.Find(store.Filter{Proposition: proposition})
+	return slices.DeleteFunc(found, func(a *store.Element) bool {
+		return a.Status != store.StatusActive || a.Stance == store.StanceUncertain || !slices.Equal(a.Context, f.context) ||
+			a.Mode == store.ModeHypothetical || a.Mode == store.ModePredicted
+	}), err
+}
+
+func lastsPast(a *store.Element, t time.Time) bool {
+	return a.ValidUntil.IsZero() || a.ValidUntil.After(t)
+}
+
+func holdsAt(a *store.Element, t time.Time) bool { return !a.ValidFrom.After(t) && lastsPast(a, t) }
+
+// standing sorts the Assertions that bear on a new one.
+type standing struct{ agreeing, own, others []*store.Element } // own and others conflict with it
+
+// compare finds what is held on a slot, whose first Proposition is the new Assertion's.
+func (f *formation) compare(next *store.Element, slot []store.ID) (s standing, err error) {
+	speaker, err := f.tx.Identity(f.speaker)
+	for i := 0; i < len(slot) && err == nil; i++ {
+		var held []*store.Element
+		held, err = f.held(slot[i])
+		for _, a := range held {
+			switch {
+			case !lastsPast(a, next.ValidFrom), i > 0 && a.Stance != store.StanceSupport:
+			case i == 0 && a.Stance == next.Stance:
+				s.agreeing = append(s.agreeing, a)
+			case slices.Contains(speaker, a.AssertedBy):
+				s.own = append(s.own, a)
+			default:
+				s.others = append(s.others, a)
+			}
+		}
+	}
+	return s, err
+}
+
+// assert records the speaker's stance on slot[0], and ends what the speaker held against it.
+func (f *formation) assert(c claims.Claim, slot []store.ID) error {
+	next := store.Element{
+		Proposition: slot[0], AssertedBy: f.speaker, Stance: store.StanceSupport, Mode: store.ModeStated, Confidence: &c.Confidence,
+		AssertedAt: f.in.Time, ValidFrom: c.From, ValidUntil: c.Until, Context: f.context, Links: linksTo("evidence", f.row.evidence),
+	}
+	if c.Denied {
+		next.Stance = store.StanceReject
+	}
+	if f.in.Perceived {
+		next.Mode = store.ModeObserved
+	}
+	if c.When != "" {
+		next.SetFacet("StatedTime", "when", c.When)
+	}
+	s, err := f.compare(&next, slot)
+	if err != nil {
+		return err
+	}
+	replaced, ended := f.place(c, &next, s.own)
+	id, err := f.tx.Create(store.Assertion, next)
+	if err != nil {
+		return err
+	}
+	formed := formedClaim{Assertion: id, Novelty: New}
+	for _, old := range replaced {
+		err = cmp.Or(err, f.tx.Supersede(old.ID, id))
+		formed.Ended = append(formed.Ended, old.ID)
+	}
+	for _, old := range ended {
+		err = cmp.Or(err, f.end(old, next.ValidFrom))
+		formed.Ended = append(formed.Ended, old.ID)
+	}
+	if err != nil {
+		return err
+	}
+	overlaps := func(a *store.Element) bool { return lastsPast(&next, a.ValidFrom) }
+	switch {
+	case slices.ContainsFunc(s.others, overlaps):
+		formed.Novelty = Contradiction
+	case formed.Ended != nil:
+		formed.Novelty = Change
+	case slices.ContainsFunc(s.agreeing, overlaps):
+		formed.Novelty = Repeat
+	}
+	at := f.in.Time
+	if !holdsAt(&next, at) {
+		at = next.ValidFrom
+	}
+	belief, err := f.tx.BeliefOf(slot[0], store.Projection{ValidAt: at, Context: f.context})
+	if err != nil {
+		return err
+	}
+	formed.Status = statusOf(belief, c.Denied)
+	f.row.Claims, f.outputs = append(f.row.Claims, formed), append(f.outputs, id)
+	return nil
+}
+
+// place fits a new Assertion among the speaker's conflicting ones. It may move
+// its bounds, and returns those that were never true and those that end where it begins.
+func (f *formation) place(c claims.Claim, next *store.Element, own []*store.Element) (replaced, ended []*store.Element) {
+	corrects := f.in.revision == Correction || f.in.revision == AsWorded && (c.Corrects || f.in.verb == verbRevise && !c.Change)
+	for _, old := range own {
+		later := old.ValidFrom.After(c.From)
+		switch {
+		case corrects && holdsAt(old, f.in.Time):
+			replaced = append(replaced, old)
+			if c.When == "" && !old.ValidFrom.IsZero() && old.ValidFrom.Before(next.ValidFrom) {
+				next.ValidFrom = old.ValidFrom
+			}
+		case later && (old.AssertedAt.After(f.in.Time) || c.When != "" && old.ValidFrom.Sub(c.From) > history):
+			if lastsPast(next, old.ValidFrom) {
+				next.ValidUntil = old.ValidFrom
+			}
+		case old.ValidFrom.Before(c.From):
+			ended = append(ended, old)
+		default:
+			replaced = append(replaced, old)
+		}
+	}
+	return replaced, ended
+}
+
+// end leaves an Assertion true for its period. Valid time never changes, so a
+// bounded copy supersedes it; the copy cites only the old Evidence, and so
+// survives the erasure of the new.
+func (f *formation) end(old *store.Element, at time.Time) error {
+	id, err := f.tx.Create(store.Assertion, store.Element{
+		Proposition: old.Proposition, AssertedBy: old.AssertedBy, Stance: old.Stance, Mode: old.Mode, Confidence: old.Confidence,
+		AssertedAt: old.AssertedAt, ValidFrom: old.ValidFrom, ValidUntil: at, Context: old.Context, Links: old.Links, Facets: old.Facets,
+	})
+	if err != nil {
+		return err
+	}
+	return f.tx.Supersede(old.ID, id)
+}
+
+// statusOf gives the status of a Proposition's sentence, or of its denial.
+func statusOf(b *store.Belief, denied bool) Status {
+	switch status := Status(b.Status); {
+	case denied && status == Accepted:
+		return Rejected
+	case denied && status == Rejected:
+		return Accepted
+	default:
+		return status
+	}
+}

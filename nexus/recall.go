@@ -1,0 +1,302 @@
+package nexus
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/nexus/internal/question"
+	"github.com/orrery/orrery/nexus/internal/retrieve"
+	"github.com/orrery/orrery/nexus/internal/store"
+)
+
+const (
+	defaultLimit = 10
+	maxLimit     = 1000
+	maxQuestion  = 16 << 10
+
+	// A turn bears on a question if it holds this share of its words, weighed by rarity.
+	bearingCoverage = 0.5
+)
+
+// recall is one Recall or Expand in progress.
+type recall struct {
+	Query
+	Answer
+	v        *store.View
+	index    *retrieve.Index
+	question question.Question
+	scope    []store.ID // the task, as a projection's context
+	turns    []recalledTurn
+}
+
+// recalledTurn is a hit with what was formed from it.
+type recalledTurn struct {
+	retrieve.Hit
+	item   Item
+	claims []*store.Element
+}
+
+// Recall answers a question, or with Brief briefs an action. It changes nothing:
+// asking twice makes no memory stronger.
+func (n *Nexus) Recall(ctx context.Context, q Query) (Answer, error) {
+	if strings.TrimSpace(q.Text) == "" {
+		return Answer{}, badInput("the question is empty")
+	}
+	if err := checkText("the question", q.Text, maxQuestion); err != nil {
+		return Answer{}, err
+	}
+	retrieval, err := n.embedQuery(ctx, &q)
+	if err != nil {
+		return Answer{}, err
+	}
+	return n.read(ctx, q, func(r *recall) error {
+		r.Retrieval, r.question = retrieval, question.Parse(q.Text, r.From, r.Time)
+		r.Answer.At = cmp.Or(pinned(q.At), r.askedAbout())
+		steps := []func() error{r.search, r.beliefs, r.commitments}
+		if q.Brief {
+			steps = append(steps, r.experiences, r.lessons)
+		}
+		for _, step := range append(steps, r.observations) {
+			if err := step(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// embedQuery gives the query its vector, if the memory has any to compare it with.
+func (n *Nexus) embedQuery(ctx context.Context, q *Query) (retrieval string, err error) {
+	space, err := n.vectorSpace(ctx)
+	if err != nil || space.dims == 0 {
+		q.Vector = nil
+		return "words", err
+	}
+	vectors := [][]float32{q.Vector}
+	if err := space.admits(n.ownEmbedder(), 0); err != nil {
+		return "", err
+	}
+	if err := n.embed(ctx, []string{q.Text}, vectors); err != nil {
+		return "", err
+	}
+	if q.Vector = vectors[0]; q.Vector == nil {
+		return "words", nil
+	}
+	return strings.TrimSpace("words+vectors " + space.name), space.admits("", len(q.Vector))
+}
+
+// read runs find on a snapshot, behind the query's barrier and within its budget.
+func (n *Nexus) read(ctx context.Context, q Query, find func(*recall) error) (Answer, error) {
+	if err := cmp.Or(checkTime(q.Time), checkTime(q.At)); err != nil {
+		return Answer{}, err
+	}
+	if q.Limit < 0 || q.Limit > maxLimit || q.Budget < 0 {
+		return Answer{}, badInput("the limit must be from 1 to %d, and the budget cannot be negative", maxLimit)
+	}
+	q.Limit, q.From = cmp.Or(q.Limit, defaultLimit), cmp.Or(strings.TrimSpace(q.From), defaultSpeaker)
+	r := recall{Query: q, Answer: Answer{Status: Insufficient, Items: []Item{}, Policy: store.BaselinePolicy}}
+	n.recalling.Lock()
+	defer n.recalling.Unlock()
+	err := n.session.Read(ctx, func(now *store.View) error {
+		if err := cmp.Or(now.Require(store.PermitSearch), n.index.catchUp(now)); err != nil {
+			return err
+		}
+		if err := r.begin(now, n.index.Index); err != nil {
+			return err
+		}
+		if err := find(&r); err != nil {
+			return err
+		}
+		return r.barrier(now)
+	})
+	if err != nil {
+		return Answer{}, err
+	}
+	r.fit(q.Budget)
+	return r.Answer, nil
+}
+
+func (r *recall) begin(now *store.View, index *retrieve.Index) (err error) {
+	if r.v, r.index = now, index; r.AsOf != 0 {
+		if r.v, err = now.AsOf(r.AsOf); err != nil {
+			return err
+		}
+	}
+	if r.Time.IsZero() {
+		if r.Time = time.Now().UTC(); index.Latest().After(r.Time) {
+			r.Time = index.Latest()
+		}
+	}
+	r.Time, r.Seq = pinned(r.Time), r.v.Seq()
+	r.Answer.At = cmp.Or(pinned(r.Query.At), r.Time)
+	if r.Task == "" {
+		return nil
+	}
+	tasks, err := r.v.Find(store.Filter{Kind: store.Concept, Key: taskKey(r.Task)})
+	for _, task := range tasks {
+		r.scope = append(r.scope, task.ID)
+	}
+	return err
+}
+
+// askedAbout is the end of the period that the question names, or as much of it as has passed.
+func (r *recall) askedAbout() time.Time {
+	period := r.question.Period
+	switch {
+	case !r.question.Dated() || r.Brief:
+		return r.Time
+	case period.From.After(r.Time):
+		return period.From
+	case period.Until.After(r.Time):
+		return r.Time
+	}
+	return period.Until.Add(-time.Second)
+}
+
+// barrier makes the answer Pending unless it took in every receipt in After. A
+// fresh snapshot proves nothing: the text may be in it, and not yet understood.
+func (r *recall) barrier(now *store.View) error {
+	for _, id := range r.After {
+		receipt, err := receiptNamed(now, id)
+		switch {
+		case err != nil:
+			return err
+		case receipt.State != Available:
+			r.Status = Pending
+			r.warn("%s is %s and not yet formed, so this answer does not take it into account", id, receipt.State)
+		case receipt.Seq > r.Seq:
+			r.Status = Pending
+			r.warn("%s became available at commit %d, after the one that was read", id, receipt.Seq)
+		}
+	}
+	rows, err := intakeRows(now, "processed IS NULL")
+	waiting := 0
+	for _, row := range rows {
+		if r.index.Has(int64(row.evidence)) && row.recorded <= r.Seq {
+			waiting++
+		}
+	}
+	if waiting > 0 && r.Status != Pending {
+		r.warn("observations recorded and not yet formed: %d", waiting)
+	}
+	return err
+}
+
+func (r *recall) searchQuery() retrieve.Query {
+	return retrieve.Query{
+		Terms: r.question.Terms, Vector: r.Vector, From: r.question.Period.From, Until: r.question.Period.Until,
+		AsksWhen: r.question.Word == "when", AllNames: r.question.Plural, Task: r.Task, AsOf: r.AsOf, Limit: r.Limit,
+	}
+}
+
+func (r *recall) search() error {
+	hits, err := r.index.Search(r.searchQuery())
+	if err != nil {
+		return err
+	}
+	for _, hit := range hits {
+		e, err := r.v.Get(store.ID(hit.Ref))
+		if err != nil {
+			return err
+		}
+		turn := recalledTurn{Hit: hit}
+		if turn.item, turn.claims, err = r.observation(e); err != nil {
+			return err
+		}
+		turn.item.Score = rounded(hit.Score)
+		r.turns = append(r.turns, turn)
+	}
+	return nil
+}
+
+func rounded(score float64) float64 { return math.Round(score*1e4) / 1e4 }
+
+// observation describes Evidence, and notes where it would now mislead.
+func (r *recall) observation(e *store.Element) (Item, []*store.Element, error) {
+	item := Item{Kind: KindObservation, ID: e.ID.String(), Text: payloadText(e), Time: pinned(e.ObservedAt)}
+	row, err := r.source(&item, e)
+	if err != nil {
+		return item, nil, err
+	}
+	item.From = row.From
+	claims, err := r.v.Find(store.Filter{Kind: store.Assertion, LinkTo: e.ID, LinkField: "evidence"})
+	holds, lapsed := map[store.ID]bool{}, false
+	for _, a := range claims {
+		holds[a.Proposition] = holds[a.Proposition] || a.Status == store.StatusActive && holdsAt(a, r.Answer.At)
+	}
+	for _, held := range holds {
+		lapsed = lapsed || !held
+	}
+	switch {
+	case e.Governance.PayloadPurged:
+		item.Note = "its text has been erased"
+	case e.Status == store.StatusCorrected:
+		item.Note = "its speaker has corrected it"
+	case lapsed:
+		item.Note = "a claim in it does not hold at the time asked about"
+	case row.Verb == verbFeedback:
+		item.Note = strings.Join(append([]string{"feedback"}, row.About...), " on ") + ", which grades nothing"
+	}
+	return item, claims, err
+}
+
+// source names in item the observation behind it.
+func (r *recall) source(item *Item, evidence *store.Element) (intakeRow, error) {
+	row, err := intakeOf(r.v, evidence)
+	item.Key, item.Receipt, item.Evidence = row.key, receiptID(evidence.ID), evidence.ID.String()
+	return row, err
+}
+
+// sourceAmong is source for the last Evidence among ids, if there is any.
+func (r *recall) sourceAmong(item *Item, ids []store.ID) error {
+	for _, id := range slices.Backward(ids) {
+		if id.Kind() == store.Evidence {
+			e, err := r.v.Get(id)
+			if err == nil {
+				_, err = r.source(item, e)
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// observations adds the turns. Where no belief answers, they decide between
+// Uncertain and Insufficient.
+func (r *recall) observations() error {
+	for _, turn := range r.turns {
+		if r.Brief && slices.ContainsFunc(r.Items, func(i Item) bool { return i.Evidence == turn.item.ID && i.Kind != KindBelief }) {
+			continue
+		}
+		r.Items = append(r.Items, turn.item)
+		if r.Status == Insufficient {
+			if bears, err := r.bears(turn); err != nil {
+				return err
+			} else if bears {
+				r.Status = Uncertain
+			}
+		}
+	}
+	if r.Status == Insufficient {
+		r.warn("the memory does not know, which is not a no")
+	}
+	return nil
+}
+
+func (r *recall) bears(turn recalledTurn) (bool, error) {
+	q := r.question
+	if turn.Coverage < bearingCoverage || !q.Concerns(turn.item.From+" "+turn.item.Text) || q.Word != "" && q.OnlyAsks("") {
+		return false, nil
+	}
+	// If the words matched through a claim, that claim has been judged already.
+	for _, a := range turn.claims {
+		if t, err := readTriple(r.v, a.Proposition); err != nil || q.OnlyAsks(t.predicate) {
+			return false, err
+		}
+	}
+	return true, nil
+}

@@ -1,0 +1,110 @@
+package nexus
+
+import (
+	"context"
+	"slices"
+
+	"github.com/orrery/orrery/nexus/internal/kiperr"
+	"github.com/orrery/orrery/nexus/internal/store"
+)
+
+// Revision says what becomes of the claim that a new statement replaces.
+type Revision string
+
+// The kinds of revision.
+const (
+	// AsWorded is a WorldChange where the words say so ("moved", "now", "no longer"), and else a Correction.
+	AsWorded Revision = ""
+	// Correction means that it was never true. What was believed then stays readable through Query.AsOf.
+	Correction Revision = "correction"
+	// WorldChange means that it was true until now.
+	WorldChange Revision = "change"
+)
+
+// Revise is Observe for a statement that replaces its speaker's earlier claims:
+// those that it conflicts with, and the receipts, assertions or commitments named
+// in of. A commitment is fulfilled by a WorldChange and cancelled by a Correction.
+//
+// A speaker revises only itself. Against another's claim, the statement stands as
+// a disagreement, and naming that claim in of is an error.
+func (n *Nexus) Revise(ctx context.Context, o Observation, kind Revision, of ...string) (Receipt, error) {
+	if kind != AsWorded && kind != Correction && kind != WorldChange {
+		return Receipt{}, badInput("a revision is a %q or a %q, not a %.40q", Correction, WorldChange, kind)
+	}
+	return n.admitOne(ctx, intent{Observation: o, verb: verbRevise, revision: kind, about: of})
+}
+
+// revise withdraws what a revision names, and says so if it revised nothing.
+func (f *formation) revise() error {
+	if f.in.verb != verbRevise {
+		return nil
+	}
+	if f.in.about == nil && !slices.ContainsFunc(f.row.Claims, func(c formedClaim) bool { return c.Ended != nil }) {
+		f.row.Notes = append(f.row.Notes, "no earlier claim of this speaker conflicts with it, so none was revised")
+	}
+	for _, handle := range f.in.about {
+		e, err := resolve(f.tx.View, handle)
+		if err != nil {
+			return err
+		}
+		if err := f.withdraw(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *formation) withdraw(e *store.Element) error {
+	if e.Kind() != store.Evidence && e.Kind() != store.Assertion && !e.Is("Commitment") {
+		return kiperr.New(kiperr.TypeMismatch, "%s cannot be revised; name a receipt, an assertion or a commitment", e.ID)
+	}
+	speaker, err := f.tx.Identity(f.speaker)
+	if err != nil {
+		return err
+	}
+	actors := slices.Concat(e.Linked("source"), e.Linked("committed_to"), e.Linked("owed_to"), []store.ID{e.AssertedBy})
+	if !slices.ContainsFunc(actors, func(id store.ID) bool { return slices.Contains(speaker, id) }) {
+		return kiperr.New(kiperr.SupersessionMismatch, "%s is not %s's, and a speaker revises only itself", e.ID, f.in.From).
+			WithHint("observe the disagreement instead")
+	}
+	changed := f.in.revision == WorldChange
+	switch {
+	case e.Kind() == store.Evidence:
+		return f.withdrawAll(e)
+	case e.Kind() == store.Concept && f.in.revision == AsWorded:
+		return badInput("say what became of the commitment %s", e.ID).WithHint("the kind %q fulfils it, and %q cancels it", WorldChange, Correction)
+	case e.Kind() == store.Concept:
+		return f.tx.Update(e.ID, func(e *store.Element) error {
+			if e.Attributes["status"] = "cancelled"; changed {
+				e.Attributes["status"], e.Attributes["completed_at"] = "fulfilled", f.in.Time
+			}
+			return nil
+		})
+	case e.Status != store.StatusActive || changed && !lastsPast(e, f.in.Time):
+		return nil
+	}
+	f.row.Notes = append(f.row.Notes, e.ID.String()+" no longer holds")
+	if changed && e.ValidFrom.Before(f.in.Time) {
+		return f.end(e, f.in.Time)
+	}
+	return f.tx.Retract(e.ID)
+}
+
+// withdrawAll withdraws the speaker's claims and promises that rest on some Evidence.
+func (f *formation) withdrawAll(evidence *store.Element) error {
+	resting, err := f.tx.Find(store.Filter{LinkTo: evidence.ID})
+	if err != nil {
+		return err
+	}
+	for _, e := range resting {
+		if e.AssertedBy == f.speaker || e.Is("Commitment") && f.in.revision != AsWorded && slices.Contains(e.Linked("committed_to"), f.speaker) {
+			if err := f.withdraw(e); err != nil {
+				return err
+			}
+		}
+	}
+	if f.in.revision == WorldChange || evidence.Status != store.StatusActive {
+		return nil
+	}
+	return f.tx.Correct(evidence.ID, f.row.evidence)
+}

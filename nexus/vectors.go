@@ -1,0 +1,115 @@
+package nexus
+
+import (
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"github.com/orrery/orrery/nexus/internal/store"
+)
+
+// vectorSpace says where a Space's vectors came from. It is zero until it has one.
+type vectorSpace struct {
+	name string
+	dims int
+}
+
+func readVectorSpace(v *store.View) (s vectorSpace, err error) {
+	err = v.Query("SELECT name, dims FROM embedders WHERE space = ?", func(rows *sql.Rows) error {
+		return rows.Scan(&s.name, &s.dims)
+	}, v.SpaceNumber())
+	return s, err
+}
+
+func (n *Nexus) vectorSpace(ctx context.Context) (s vectorSpace, err error) {
+	err = n.session.Read(ctx, func(v *store.View) (err error) {
+		s, err = readVectorSpace(v)
+		return err
+	})
+	return s, err
+}
+
+// EmbedderName returns the name of the Embedder that made the memory's vectors,
+// or "" if there are none or it gave no name.
+func (n *Nexus) EmbedderName(ctx context.Context) (string, error) {
+	s, err := n.vectorSpace(ctx)
+	return s.name, err
+}
+
+func (n *Nexus) ownEmbedder() string {
+	if named, ok := n.options.Embedder.(interface{ Name() string }); ok {
+		return named.Name()
+	}
+	return ""
+}
+
+// admits refuses vectors that cannot be compared with the Space's. An empty name or zero length is not checked.
+func (s vectorSpace) admits(name string, dims int) error {
+	switch {
+	case s.name != "" && name != "" && name != s.name:
+		return badInput("this memory's vectors come from the embedder %q, and cannot be compared with those of %q", s.name, name).
+			WithHint("use %q, or another memory", s.name)
+	case s.dims != 0 && dims != 0 && dims != s.dims:
+		return badInput("a vector has %d dimensions, and this memory's have %d", dims, s.dims)
+	}
+	return nil
+}
+
+// embed fills in the nil vectors of texts that are not empty, and scales all to length 1.
+func (n *Nexus) embed(ctx context.Context, texts []string, vectors [][]float32) (err error) {
+	var missing []string
+	for i, text := range texts {
+		if vectors[i] == nil && text != "" && n.options.Embedder != nil {
+			missing = append(missing, text)
+		}
+	}
+	var made [][]float32
+	if missing != nil {
+		if made, err = n.options.Embedder.Embed(ctx, missing); err != nil {
+			return fmt.Errorf("embedding: %w", err)
+		}
+		if len(made) != len(missing) {
+			return fmt.Errorf("the embedder returned %d vectors for %d texts", len(made), len(missing))
+		}
+	}
+	for i, text := range texts {
+		if vectors[i] == nil && text != "" && made != nil {
+			vectors[i], made = made[0], made[1:]
+		}
+		if vectors[i], err = unit(vectors[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// saveVector keeps an observation's vector. The first one fixes the Space's embedder.
+func (f *formation) saveVector(evidence store.ID, vector []float32) error {
+	if vector == nil {
+		return nil
+	}
+	if f.space.dims == 0 {
+		f.space = vectorSpace{f.embedder, len(vector)}
+		if _, err := f.tx.Exec("INSERT INTO embedders VALUES (?, ?, ?, ?)", f.tx.SpaceNumber(), f.tx.NextSeq(), f.embedder, len(vector)); err != nil {
+			return err
+		}
+	}
+	if err := f.space.admits(f.embedder, len(vector)); err != nil {
+		return err
+	}
+	blob := make([]byte, 0, 4*len(vector))
+	for _, x := range vector {
+		blob = binary.LittleEndian.AppendUint32(blob, math.Float32bits(x))
+	}
+	_, err := f.tx.Exec("INSERT INTO vectors VALUES (?, ?)", int64(evidence), blob)
+	return err
+}
+
+func decodeVector(dst []float32, blob []byte) []float32 {
+	for dst = dst[:0]; len(blob) >= 4; blob = blob[4:] {
+		dst = append(dst, math.Float32frombits(binary.LittleEndian.Uint32(blob)))
+	}
+	return dst
+}
