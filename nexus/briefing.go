@@ -12,7 +12,7 @@ import (
 // An Experience or a Skill is like the action if it has this share of its words,
 // or if their vectors are this close.
 const (
-	similarWords   = 0.4
+	similarWords   = 0.5
 	similarVectors = 0.5
 )
 
@@ -84,14 +84,14 @@ func (r *recall) experiences() error {
 	}
 	byKind := map[Kind][]Item{}
 	for _, hit := range hits {
-		if hit.Coverage < similarWords && hit.Similarity < similarVectors {
-			continue
-		}
 		made, err := r.v.Find(store.Filter{Type: "Experience", LinkField: "derived_from", LinkTo: store.ID(hit.Ref)})
 		if err != nil {
 			return err
 		}
 		for _, e := range made {
+			if max(hit.Coverage, r.question.Resembles(textOf(e, "goal"))) < similarWords && hit.Similarity < similarVectors {
+				continue
+			}
 			item, err := r.concept(e)
 			if err != nil {
 				return err
@@ -116,7 +116,7 @@ func (r *recall) lessons() error {
 		}
 		var items []Item
 		for _, e := range all {
-			share := r.question.Share(e.Name + " " + flatten(e.Attributes))
+			share := max(r.question.Share(e.Name+" "+flatten(e.Attributes)), r.question.Resembles(textOf(e, "summary")))
 			if share < similarWords {
 				continue
 			}

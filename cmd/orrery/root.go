@@ -13,6 +13,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		benchCommand(),
 		doctorCommand(),
+		memoryCommand(),
 	)
 	return root
 }

@@ -26,12 +26,14 @@ type Question struct {
 	Promises  bool // it asks what is owed
 	subject   []string
 	wantsFrom bool
+	having    bool // its verb is "have", which is no term
 }
 
 var (
 	// framing words shape a question without being part of its topic.
 	framing = words.NewSet(`kind type sort mention mentioned say said tell told know remember recall describe likely recently
-		currently still anymore really actually please many long earlier previously usually true`)
+		currently still anymore really actually please many long earlier previously usually true
+		current moment nowadays presently exactly right latest`)
 	questionWords = words.NewSet("what which where when who whom whose why how")
 	inverted      = words.NewSet("do does did is are was were has have had can will am")
 	pastWords     = words.NewSet("did was were had used previously before earlier ever")
@@ -60,6 +62,7 @@ func Parse(text, asker string, now time.Time) Question {
 		}
 		q.Plural = q.Plural || word == "and" && i > 0 && ws[i-1].Capital || word == "both"
 		q.wantsFrom = q.wantsFrom || word == "from" && q.Word == "where" && (i == len(ws)-1 || ws[i+1].Mark())
+		q.having = q.having || (word == "have" || word == "got") && q.subject != nil || word == "has" && q.Word == "who"
 		spelled, name := w.Text, w.Capital && i > 0
 		if self[word] && asker != "" {
 			spelled, name = words.Fold(asker), true
@@ -68,8 +71,8 @@ func Parse(text, asker string, now time.Time) Question {
 			}
 		}
 		terms := words.Terms(spelled)
-		habitual := word == "used" && i+1 < len(ws) && ws[i+1].Text == "to"
-		if framing[word] || habitual || i >= q.Period.Start && i < q.Period.End {
+		idiom := word == "used" && i+1 < len(ws) && ws[i+1].Text == "to" || word == "days" && i > 0 && ws[i-1].Text == "these"
+		if framing[word] || idiom || i >= q.Period.Start && i < q.Period.End {
 			terms = nil
 		}
 		q.note(terms, name)
@@ -129,7 +132,8 @@ func cuesOf(predicate string) []string {
 
 // Cues reports whether the question has a word that asks for the predicate.
 func (q Question) Cues(predicate string) bool {
-	return overlap(q.Terms, cuesOf(predicate)) > 0 || q.wantsFrom && predicate == "comes_from"
+	return overlap(q.Terms, cuesOf(predicate)) > 0 || q.wantsFrom && predicate == "comes_from" ||
+		q.having && (predicate == "has" || predicate == "owns")
 }
 
 var places = words.NewSet("lives_in lived_in comes_from born_in works_at worked_at studies located_in visited")
@@ -147,7 +151,7 @@ const (
 // Judge says how a triple bears on the question. Every content word of the
 // question must be accounted for.
 func (q Question) Judge(subject, predicate, object string) Fit {
-	subjectTerms, objectTerms := words.Terms(subject), words.Terms(object)
+	subjectTerms, objectTerms := words.Terms(subject), withKinds(words.Terms(object))
 	known := slices.Concat(subjectTerms, objectTerms, cuesOf(predicate))
 	inSubject, inObject := overlap(subjectTerms, q.Terms), overlap(objectTerms, q.Terms)
 	cued := q.Cues(predicate)
@@ -157,6 +161,7 @@ func (q Question) Judge(subject, predicate, object string) Fit {
 		// "Whom does Ila like?" is not answered by "Bo likes Ila".
 	case inSubject > 0 && inSubject < len(subjectTerms) && strings.Contains(subject, "'s ") && overlap(q.Terms, subjectTerms[1:]) == 0 && cued:
 		// Nor is "Where does Ila live?" by "Ila's brother lives in Rome".
+	case q.having && !cued:
 	case q.wantsFrom && predicate != "comes_from" && predicate != "born_in":
 	case q.Word == "where" && !(places[predicate] && (cued || q.wantsFrom) || predicate == "located_in"):
 	case q.Word == "when" && inObject == 0 && !cued && predicate != "scheduled_for" && predicate != "equals":
@@ -172,6 +177,13 @@ func (q Question) Judge(subject, predicate, object string) Fit {
 // Share returns the share of the question's terms that a text holds.
 func (q Question) Share(text string) float64 {
 	return float64(overlap(q.Terms, words.Terms(text))) / float64(max(1, len(q.Terms)))
+}
+
+// Resembles is Share, or the share of the text's terms that the question holds
+// if that is more: a goal is like an action that only adds detail to it.
+func (q Question) Resembles(text string) float64 {
+	terms := words.Terms(text)
+	return max(q.Share(text), float64(overlap(terms, q.Terms))/float64(max(1, len(terms))))
 }
 
 // OnlyAsks reports whether the question is just names and the words for a predicate.

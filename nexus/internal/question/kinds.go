@@ -1,0 +1,43 @@
+package question
+
+import (
+	"strings"
+
+	"github.com/orrery/orrery/nexus/internal/words"
+)
+
+// kinds maps a term to the more general ones by which people ask for it, so that
+// "a canoe" answers "What boat?". A list and not an embedding, which also puts
+// a bicycle close to a car.
+var kinds = func() map[string][]string {
+	const table = `pet animal: dog cat puppy kitten rabbit hamster parrot turtle horse goldfish
+		boat: canoe kayak yacht dinghy sailboat
+		vehicle: car bike bicycle motorbike motorcycle scooter van truck
+		car: Toyota Volvo Honda Ford Tesla Fiat Audi BMW Volkswagen Subaru
+		bike: bicycle
+		bicycle: bike
+		instrument: violin piano guitar cello flute clarinet drums trumpet saxophone harp
+		sport: football soccer tennis basketball golf rugby cricket hockey swimming running cycling skiing
+		music: jazz rock pop blues opera folk techno
+		drink beverage: tea coffee wine beer juice milk
+		food: pizza pasta sushi cake cheese curry chocolate fish meat bread soup peanuts
+		diet: vegetarian vegan pescatarian
+		kid child: son daughter child kid
+		sibling: brother sister`
+	general := map[string][]string{}
+	for row := range strings.Lines(table) {
+		heads, members, _ := strings.Cut(row, ":")
+		for _, member := range words.Terms(members) {
+			general[member] = append(general[member], words.Terms(heads)...)
+		}
+	}
+	return general
+}()
+
+func withKinds(terms []string) []string {
+	all := terms
+	for _, term := range terms {
+		all = append(all, kinds[term]...)
+	}
+	return all
+}
