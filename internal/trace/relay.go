@@ -1,10 +1,13 @@
 package trace
 
 // relay passes full batches to a goroutine that encodes them, and takes them
-// back for reuse. The batches are few, so a producer that outruns the disk waits.
+// back for reuse. The batches are bounded, so a producer that outruns the disk waits.
 type relay[B any] struct {
 	full  chan B
 	spent chan receipt[B]
+
+	newBatch func() B
+	spares   int // how many more may be made
 }
 
 // receipt is a batch that may be filled again, with the first error so far.
@@ -13,16 +16,8 @@ type receipt[B any] struct {
 	err   error
 }
 
-const spareBatches = 3
-
-func newRelay[B any](newBatch func() B, encode func(B) error) *relay[B] {
-	r := &relay[B]{
-		full:  make(chan B, spareBatches+1),
-		spent: make(chan receipt[B], spareBatches+1),
-	}
-	for range spareBatches {
-		r.spent <- receipt[B]{batch: newBatch()}
-	}
+func newRelay[B any](spares int, newBatch func() B, encode func(B) error) *relay[B] {
+	r := &relay[B]{full: make(chan B, spares+1), spent: make(chan receipt[B], spares+1), newBatch: newBatch, spares: spares}
 	go func() {
 		defer close(r.spent)
 		var err error
@@ -39,6 +34,10 @@ func newRelay[B any](newBatch func() B, encode func(B) error) *relay[B] {
 // swap trades a full batch for a spent one.
 func (r *relay[B]) swap(batch B) (B, error) {
 	r.full <- batch
+	if len(r.spent) == 0 && r.spares > 0 {
+		r.spares--
+		return r.newBatch(), nil
+	}
 	next := <-r.spent
 	return next.batch, next.err
 }

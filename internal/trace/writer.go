@@ -10,7 +10,10 @@ import (
 	"github.com/orrery/orrery/internal/fault"
 )
 
-const batchRows = 512
+const (
+	batchRows    = 512
+	spareBatches = 8
+)
 
 var errDiscarded = errors.New("the table was discarded")
 
@@ -33,7 +36,7 @@ func Create[T any](path string) (*Writer[T], error) {
 		return nil, err
 	}
 	w := &Writer[T]{file: file, encoder: parquet.NewGenericWriter[T](file, writerOptions()...)}
-	w.relay = newRelay(func() []T { return nil }, w.encode)
+	w.relay = newRelay(spareBatches, func() []T { return nil }, w.encode)
 	return w, nil
 }
 
