@@ -12,6 +12,7 @@ func benchCommand() *cobra.Command {
 	}
 	cmd.AddCommand(
 		benchEmbedCommand(),
+		benchNexusCommand(),
 	)
 	return cmd
 }
