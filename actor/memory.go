@@ -67,7 +67,8 @@ type BeliefNews struct {
 // BeliefChange is news of one belief.
 type BeliefChange struct {
 	Change      string // Formed, Verified, Contradicted, Superseded, Faded or Archived
-	Proposition uint64
+	Proposition uint64 // zero if the news is of an assertion already held
+	Denied      bool   // the belief is that the proposition is false
 	Assertion   uint64
 	Evidence    uint64
 	Status      string // as projected
@@ -76,8 +77,7 @@ type BeliefChange struct {
 	Source   uint64     // the handle of the text that it came from
 	Position [8]float32 // the sentence's embedding, projected
 
-	Subject        uint64 // the concept that it is about, or zero
-	SubjectContent uint64 // the handle of that concept's name
+	Subject uint64 // the handle of the name of what it is about, or zero
 
 	Confidence, Strength float64
 }
@@ -92,12 +92,29 @@ const (
 	Archived     = "archived"
 )
 
-// centroidKey keeps a concept's key apart from every proposition's.
-func centroidKey(concept uint64) uint64 { return concept | 1<<63 }
+// centroidKey keeps a subject's key apart from every belief's.
+func centroidKey(subject uint64) uint64 { return subject | 1<<63 }
 
-// Belief returns the number of a proposition's point.
-func (s *State) Belief(proposition uint64) (point uint32, ok bool) {
-	return s.space.Beliefs.Find(proposition)
+// key returns the key of the belief that some news is of. A belief stands on its
+// latest assertion, so the end of an earlier one is news of none.
+func (s *State) key(change *BeliefChange) uint64 {
+	switch {
+	case change.Proposition == 0:
+		return s.space.Beliefs.Asserted(change.Assertion)
+	case change.Denied:
+		return 2*change.Proposition + 1
+	}
+	return 2 * change.Proposition
+}
+
+// Belief returns the point that some news is of, and its proposition.
+func (s *State) Belief(change *BeliefChange) (point Point, proposition uint64, ok bool) {
+	key := s.key(change)
+	id, ok := s.space.Beliefs.Find(key)
+	if !ok {
+		return Point{}, 0, false
+	}
+	return describe(id, &s.space.Beliefs.Points()[id]), key / 2, true
 }
 
 // Nexus is the sequence number of the actor's last commit to memory.
@@ -137,7 +154,7 @@ func receiveBeliefs(d *draft, news BeliefNews) error {
 
 func (s *State) mirror(edit *manifold.Edit, change *BeliefChange) {
 	p := s.params()
-	belief, held := edit.Get(change.Proposition)
+	belief, held := edit.Get(s.key(change))
 	switch change.Change {
 	case Superseded, Archived:
 		belief.Archived = true
@@ -154,6 +171,7 @@ func (s *State) mirror(edit *manifold.Edit, change *BeliefChange) {
 			s.sentinel.Drive(&p.Sentinel, sentinel.OnContradiction)
 		}
 		belief.Archived, belief.Strength, belief.Confidence = false, float32(change.Strength), float32(change.Confidence)
+		belief.Assertion = change.Assertion
 		belief.Warm(s.pulse.Count)
 	}
 	if held {
@@ -164,7 +182,7 @@ func (s *State) mirror(edit *manifold.Edit, change *BeliefChange) {
 // newBelief also gives the belief's subject a Layer 2 centroid, if it has none.
 func (s *State) newBelief(edit *manifold.Edit, change *BeliefChange) manifold.Point {
 	belief := manifold.Point{
-		Kind: manifold.Belief, Key: change.Proposition, Content: change.Content, Tick: s.clock.Tick, Touched: s.pulse.Count,
+		Kind: manifold.Belief, Key: s.key(change), Content: change.Content, Tick: s.clock.Tick, Touched: s.pulse.Count,
 		Position: s.space.Place(&s.params().Gravity, change.Position).Narrow(), Stability: 0.5, Encoded: s.somatic(),
 	}
 	if change.Subject == 0 {
@@ -174,7 +192,7 @@ func (s *State) newBelief(edit *manifold.Edit, change *BeliefChange) manifold.Po
 	if _, ok := edit.Get(belief.Cluster); !ok {
 		centroid := belief
 		centroid.Kind, centroid.Key, centroid.Cluster = manifold.Centroid, belief.Cluster, 0
-		centroid.Content, centroid.Strength = change.SubjectContent, 0.5
+		centroid.Content, centroid.Strength = change.Subject, 0.5
 		centroid.Warm(s.pulse.Count)
 		edit.Put(centroid)
 	}

@@ -64,6 +64,9 @@ func (p *pulseState) detach() {
 // Pulsed reports whether this tick is a pulse.
 func (s *State) Pulsed() bool { return s.pulse.Count > 0 && s.pulse.Tick == s.clock.Tick }
 
+// Pulsing reports whether a pulse has begun and not ended.
+func (s *State) Pulsing() bool { return s.pulse.Stage != between }
+
 func (s *State) cadence() float64 {
 	p := &s.params().Pulse
 	if s.clock.since(s.pulse.Roused) >= p.Lull {

@@ -37,7 +37,7 @@ type intent struct {
 func (in *intent) blank() bool { return in.Experience == nil && strings.TrimSpace(in.Text) == "" }
 
 func (in *intent) extracts() bool {
-	return !in.EvidenceOnly && in.verb != verbFeedback && in.Experience == nil
+	return !in.EvidenceOnly && in.verb != verbFeedback && in.verb != verbHold && in.Experience == nil
 }
 
 // Observe keeps a text as Evidence and forms its claims, in one commit. When it
@@ -198,7 +198,9 @@ func observedAt(v *store.View, evidence store.ID) (time.Time, error) {
 }
 
 func (n *Nexus) extract(ctx context.Context, in *intent) {
-	if !in.settled && !in.deferred && in.extracts() {
+	if in.verb == verbHold {
+		in.proposal = in.premise()
+	} else if !in.settled && !in.deferred && in.extracts() {
 		in.proposal, in.failure = n.extractor.Extract(ctx, claims.Utterance{Speaker: in.From, Text: in.Text, Time: in.Time})
 	}
 }

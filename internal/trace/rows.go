@@ -10,6 +10,7 @@ const (
 	DecisionsFile  = "decisions.parquet"
 	EffectsFile    = "effects.parquet"
 	MonologuesFile = "monologues.parquet"
+	AnchorsFile    = "anchors.parquet"
 )
 
 // In every row, Time is in nanoseconds since 1970, UTC, and Content is the
@@ -71,6 +72,15 @@ type Point struct {
 	Weight   float32 `parquet:"weight"`
 	Mass     float64 `parquet:"mass"`
 	Accesses int64   `parquet:"accesses"`
+	Layer    int32   `parquet:"layer"` // 2 for the centroid of a subject's beliefs
+
+	// The somatic state in which it was formed.
+	Omega      float32 `parquet:"omega"`
+	Strain     float32 `parquet:"strain"`
+	Entropy    float32 `parquet:"entropy"`
+	Divergence float32 `parquet:"divergence"`
+	Severity   string  `parquet:"severity,dict"`
+	FiringMode string  `parquet:"firing_mode,dict"`
 }
 
 // Position returns X0 to X7.
@@ -131,4 +141,11 @@ type Monologue struct {
 	Kind    string `parquet:"kind,dict"`
 	Text    string `parquet:"text"`
 	Content int64  `parquet:"content"`
+}
+
+// Anchor is the gravity field at one of 512 fixed places, at the run's end.
+type Anchor struct {
+	Anchor    int32     `parquet:"anchor"`
+	Position  []float32 `parquet:"position,list"`
+	Potential float64   `parquet:"potential"`
 }

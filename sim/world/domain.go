@@ -97,7 +97,7 @@ type Offer struct {
 	Description string `json:"description"`
 	Available   bool   `json:"available"`
 	Reason      string `json:"reason,omitempty"` // why not
-	By          Role   `json:"-"`
+	ForMind     bool   `json:"for_mind"`         // a mind may propose it
 }
 
 // Catalog lists every action, with the reason for each that is unavailable now.
@@ -106,7 +106,7 @@ func (r *Runtime[S]) Catalog() []Offer {
 	for i := range offers {
 		a := &r.domain.Actions[i]
 		reason := a.unavailable(r.state)
-		offers[i] = Offer{a.Name, a.Description, reason == "", reason, a.By}
+		offers[i] = Offer{a.Name, a.Description, reason == "", reason, a.By&ByMind != 0}
 	}
 	return offers
 }

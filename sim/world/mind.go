@@ -33,7 +33,7 @@ func (r *Runtime[S]) Consult(mind Mind[S]) []Proposal {
 	view := View[S]{State: *r.state}
 	for i := range r.domain.Actions {
 		if a := &r.domain.Actions[i]; a.By&ByMind != 0 && a.unavailable(r.state) == "" {
-			view.Actions = append(view.Actions, Offer{Action: a.Name, Description: a.Description, Available: true, By: a.By})
+			view.Actions = append(view.Actions, Offer{Action: a.Name, Description: a.Description, Available: true, ForMind: true})
 		}
 	}
 	intents := mind.Propose(view)

@@ -48,7 +48,7 @@ const maxSubsteps = 32
 
 // Substeps is the number of equal parts in which a tick of dt seconds is integrated.
 func (p *Params) Substeps(dt float64) int {
-	return int(min(maxSubsteps, max(1, math.Ceil(2*dt/p.AnxietyTime))))
+	return int(min(maxSubsteps, max(1, math.Ceil(8*dt/p.AnxietyTime))))
 }
 
 // Moment is what a tick's equations need beside the state.

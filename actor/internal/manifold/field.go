@@ -18,9 +18,10 @@ type Field struct {
 	sum    digest.Sum
 
 	// Caches, rebuilt from the points and never hashed.
-	index *kernels.Index
-	ids   map[uint64]uint32   // by key
-	due   map[uint64][]uint32 // by pulse; may list a point that has since moved on
+	index    *kernels.Index
+	ids      map[uint64]uint32   // by key
+	asserted map[uint64]uint32   // by assertion; may list a belief that has a later one
+	due      map[uint64][]uint32 // by pulse; may list a point that has since moved on
 }
 
 // NewField returns a field of the given points.
@@ -29,7 +30,7 @@ func NewField(points []Point, backend kernels.Backend) (*Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Field{index: index, ids: map[uint64]uint32{}, due: map[uint64][]uint32{}}
+	f := &Field{index: index, ids: map[uint64]uint32{}, asserted: map[uint64]uint32{}, due: map[uint64][]uint32{}}
 	for i := range points {
 		if err := points[i].check(); err != nil {
 			return nil, err
@@ -46,6 +47,14 @@ func (f *Field) Points() []Point { return f.points }
 func (f *Field) Find(key uint64) (id uint32, ok bool) {
 	id, ok = f.ids[key]
 	return id, ok
+}
+
+// Asserted returns the key of the belief that stands on an assertion, or 0.
+func (f *Field) Asserted(assertion uint64) uint64 {
+	if id, ok := f.asserted[assertion]; ok && f.points[id].Assertion == assertion {
+		return f.points[id].Key
+	}
+	return 0
 }
 
 // Digest summarises the points.
@@ -85,6 +94,9 @@ func (f *Field) put(p *Point) {
 		f.ids[p.Key], f.points = id, append(f.points, *p)
 	}
 	f.sum.Add(member(id, p))
+	if p.Assertion != 0 {
+		f.asserted[p.Assertion] = id
+	}
 	if p.Due != 0 && p.Due != old.Due {
 		f.due[p.Due] = append(f.due[p.Due], id)
 	}

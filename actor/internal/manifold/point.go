@@ -22,10 +22,11 @@ const (
 
 // Point is a belief or a memory. It holds handles, never text.
 type Point struct {
-	Key     uint64 // unique in its field
-	Cluster uint64 // the key of the centroid that a belief refers to, or zero
-	Content uint64 // the handle of its text
-	Tick    uint64 // when it was formed
+	Key       uint64 // unique in its field
+	Cluster   uint64 // the key of the centroid that a belief refers to, or zero
+	Assertion uint64 // the latest that a belief stands on
+	Content   uint64 // the handle of its text
+	Tick      uint64 // when it was formed
 
 	Touched uint64 // the pulse from which its age counts
 	Due     uint64 // the pulse at which its weight is next worked out; zero once it is cold

@@ -43,6 +43,7 @@ var Predicates = []Predicate{
 	{"bought", "bought", "did not buy", false, true, "buy purchase"},
 	{"sold", "sold", "did not sell", false, true, "sell sale"},
 	{"visited", "visited", "has not visited", false, true, "visit travel trip go"},
+	{"holds", "holds that", "does not hold that", false, false, "believe premise"},
 	{"did", "", "denies that they", false, true, ""},
 }
 

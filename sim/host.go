@@ -1,0 +1,104 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/models"
+	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/sim/internal/content"
+	"github.com/orrery/orrery/sim/world"
+)
+
+// host does the actor's effects. It is where text, models and the Nexus are
+// touched, and it loads each only when first needed.
+type host struct {
+	handlers world.Host
+	contents *content.Store
+	reader   reader
+	memory   memory
+
+	backend        kernels.Backend
+	projection     *kernels.Projection
+	projectionSeed uint64
+}
+
+func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir string) (*host, error) {
+	settings := setup.Settings.Models
+	embedder, err := models.NewEmbedder(settings.Embedder, models.Options{Threads: options.Threads, Device: settings.Device, Log: options.Log})
+	if err != nil {
+		return nil, err
+	}
+	h := &host{contents: contents, reader: reader{embedder: embedder}, backend: options.Backend}
+	h.memory = memory{host: h, dir: nexusDir, threads: options.Threads}
+	h.handlers = world.Host{
+		actor.EffectPerceive:  world.Handles(h.perceive),
+		actor.EffectMonologue: world.Handles(h.monologue),
+		actor.EffectObserve:   world.Handles(h.memory.observe),
+		actor.EffectInstil:    world.Handles(h.memory.instil),
+		actor.EffectRecall:    world.Handles(h.memory.recall),
+	}
+	return h, nil
+}
+
+func (h *host) close() error {
+	return errors.Join(h.memory.close(), h.reader.embedder.Close(), h.contents.Close())
+}
+
+// handlerName says what does a kind of effect, for the trace.
+func (h *host) handlerName(kind string) string {
+	switch kind {
+	case actor.EffectPerceive:
+		return h.reader.embedder.Name()
+	case actor.EffectMonologue:
+		return "templates"
+	}
+	return "nexus"
+}
+
+// look reads a stored text, keeps the reading beside it, and projects its vector.
+func (h *host) look(ctx context.Context, handle uint64, text string, seed uint64) (reading content.Matter, position [8]float32, err error) {
+	readings, err := h.reader.read(ctx, text)
+	if err != nil {
+		return reading, position, err
+	}
+	reading = readings[0]
+	if _, err := h.contents.Add(content.Reading, reading, handle); err != nil {
+		return reading, position, err
+	}
+	if h.projection == nil || h.projectionSeed != seed {
+		if h.projection, err = kernels.NewProjection(models.Dim, len(position), seed, kernels.Options{Backend: h.backend, Threads: 1}); err != nil {
+			return reading, position, err
+		}
+		h.projectionSeed = seed
+	}
+	projected, err := h.projection.Apply(nil, reading.Vector)
+	copy(position[:], projected)
+	return reading, position, err
+}
+
+func (h *host) perceive(ctx context.Context, request actor.Request) (actor.Percept, error) {
+	item, err := h.contents.Get(request.Content)
+	if err != nil {
+		return actor.Percept{}, err
+	}
+	reading, position, err := h.look(ctx, request.Content, item.Text, request.Seed)
+	if err != nil {
+		return actor.Percept{}, err
+	}
+	percept := actor.Percept{
+		Content: request.Content, Origin: actor.Origin(item.Origin), Position: position,
+		Emotions: reading.Emotions, Stress: reading.Stress, Support: reading.Support,
+		Question: strings.ContainsAny(item.Text, "?？؟"),
+	}
+	for _, word := range actor.KeyWords(item.Text) {
+		concept, err := h.contents.Word(word, request.Content)
+		if err != nil {
+			return percept, err
+		}
+		percept.Concepts = append(percept.Concepts, concept)
+	}
+	return percept, nil
+}

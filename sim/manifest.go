@@ -1,0 +1,168 @@
+package sim
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/params"
+	"github.com/orrery/orrery/sim/world"
+)
+
+// The parts of a run's folder.
+const (
+	manifestFile = "manifest.json"
+	journalDir   = "journal"
+	nexusDir     = "memory"
+	// TraceDir holds the run's tables.
+	TraceDir = "trace"
+)
+
+const manifestVersion = 1
+
+// How a run ended.
+const (
+	Running     = "running" // or killed before it could say otherwise
+	Finished    = "finished"
+	Interrupted = "interrupted"
+	Failed      = "failed"
+)
+
+// Summary is what came of a run.
+type Summary struct {
+	Status string    `json:"status"`
+	World  world.ID  `json:"world"`
+	Digest world.ID  `json:"digest"` // of the last snapshot alone, as [Engine.Digest] gives it
+	Ticks  uint64    `json:"ticks"`
+	Events uint64    `json:"events"`
+	Start  time.Time `json:"start"`
+	End    time.Time `json:"end"`
+
+	Backend   string `json:"backend"`
+	Embedder  string `json:"embedder"`  // "none" if there was no text
+	Appraiser string `json:"appraiser"` // likewise
+	Mind      string `json:"mind"`
+
+	Pulses      uint64  `json:"pulses"`
+	Memories    uint64  `json:"memories"`
+	Beliefs     uint64  `json:"beliefs"`
+	Monologues  uint64  `json:"monologues"`
+	Crises      uint64  `json:"crises"`
+	Sleeps      uint64  `json:"sleeps"`
+	PeakAnxiety float64 `json:"peak_anxiety"`
+	Rejections  uint64  `json:"rejections"`
+	Failures    uint64  `json:"failures"`
+
+	Notices []string `json:"notices"`
+}
+
+// Manifest describes a run.
+type Manifest struct {
+	Format    int               `json:"format"`
+	Equations int               `json:"equations"`
+	Build     string            `json:"build"`
+	Setup     Setup             `json:"scenario"`
+	Models    map[string]string `json:"models,omitempty"` // the digest of each file
+	Parent    *Parent           `json:"parent,omitempty"`
+	Journal   string            `json:"journal,omitempty"` // its digest, once it is closed
+	Summary
+}
+
+// Parent is where a fork came from.
+type Parent struct {
+	Run       string   `json:"run"`
+	Tick      uint64   `json:"tick"`
+	World     world.ID `json:"world"`
+	Equations int      `json:"equations"`
+	Changes   []string `json:"changes"`
+}
+
+// ReadManifest reads the manifest of the run in a folder.
+func ReadManifest(dir string) (*Manifest, error) {
+	path := filepath.Join(dir, manifestFile)
+	data, err := os.ReadFile(path)
+	if info, statErr := os.Stat(dir); errors.Is(statErr, fs.ErrNotExist) {
+		return nil, fault.At(dir, 0, 0, "no such folder; give the folder that 'orrery run' made")
+	} else if errors.Is(err, fs.ErrNotExist) || statErr == nil && !info.IsDir() {
+		return nil, fault.At(dir, 0, 0, "not a run, as it has no %s; give the folder that 'orrery run' made", manifestFile)
+	} else if err != nil {
+		return nil, err
+	}
+	var m Manifest
+	err = json.Unmarshal(data, &m)
+	switch {
+	case m.Format > manifestVersion:
+		return nil, fault.At(path, 0, 0, "the run has format version %d, and this build reads up to %d; upgrade Orrery", m.Format, manifestVersion)
+	case err != nil:
+		return nil, fault.At(path, 0, 0, "not a run's manifest: %v", err)
+	case m.Format == 0:
+		return nil, fault.At(path, 0, 0, "not a run's manifest, as it names no format")
+	}
+	return &m, nil
+}
+
+func newManifest(setup Setup) *Manifest {
+	version := "unknown"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		version = info.Main.Version
+	}
+	return &Manifest{
+		Format: manifestVersion, Equations: actor.Equations, Setup: setup,
+		Build: "orrery " + version + ", " + runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH,
+	}
+}
+
+// write replaces the manifest whole, or not at all.
+func (m *Manifest) write(dir string) error {
+	data, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(dir, manifestFile)
+	if err := os.WriteFile(path+".new", append(data, '\n'), 0o644); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+// MarshalJSON writes each setting under its path.
+func (s Settings) MarshalJSON() ([]byte, error) {
+	values := map[string]any{}
+	for _, p := range params.List[Settings]() {
+		values[p.Path] = params.Get(&s, p)
+	}
+	return json.Marshal(values)
+}
+
+// UnmarshalJSON gives a setting that is missing its default, and passes over one
+// that this build does not have, so that a run of any build opens.
+func (s *Settings) UnmarshalJSON(data []byte) error {
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal(data, &values); err != nil {
+		return err
+	}
+	*s = params.Defaults[Settings]()
+	for _, p := range params.List[Settings]() {
+		raw, ok := values[p.Path]
+		if !ok {
+			continue
+		}
+		text := string(raw)
+		if raw[0] == '"' {
+			if err := json.Unmarshal(raw, &text); err != nil {
+				return err
+			}
+		}
+		if err := params.Set(s, p.Path, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/orrery/orrery/sim/event"
+)
+
+// window is how many events are read ahead, so that their texts are embedded in batches.
+const window = 128
+
+// Play gives the actor every event of a source, with the ticks that fall between
+// them and in the setup's tail. If ctx is cancelled it returns that error after a whole tick.
+func (e *Engine) Play(ctx context.Context, source event.Source) error {
+	if err := e.playEvents(ctx, source); err != nil {
+		return err
+	}
+	return e.idleThrough(ctx, e.tailEnd())
+}
+
+func (e *Engine) tailEnd() time.Time {
+	return e.lastEvent.Add(time.Duration(e.setup.Settings.Run.Tail * float64(time.Second)))
+}
+
+func (e *Engine) playEvents(ctx context.Context, source event.Source) error {
+	events := make([]event.Event, 0, window)
+	for {
+		events = events[:0]
+		var stop error
+		for len(events) < window && stop == nil {
+			var ev event.Event
+			if ev, stop = source.Next(); stop == nil {
+				events = append(events, ev)
+			}
+		}
+		if err := e.host.reader.prepare(ctx, e.texts(events)); err != nil {
+			return err
+		}
+		for i := range events {
+			if err := e.idleThrough(ctx, events[i].Time.Add(-time.Nanosecond)); err != nil {
+				return err
+			}
+			if err := e.Tick(ctx, events[i].Time, &events[i]); err != nil {
+				return err
+			}
+		}
+		if errors.Is(stop, io.EOF) {
+			return nil
+		} else if stop != nil {
+			return stop
+		}
+	}
+}
+
+// texts lists what the actor may read in the course of some events.
+func (e *Engine) texts(events []event.Event) (texts []string) {
+	if e.State().Tick() == 0 && len(events) > 0 && e.setup.Settings.Memory.Enabled {
+		texts = append(texts, e.setup.Premises...)
+	}
+	for i := range events {
+		switch ev := &events[i]; ev.Kind {
+		case event.Stimulus:
+		case event.Sensor:
+			for j := range e.setup.Sensors {
+				if sensor := &e.setup.Sensors[j]; sensor.Name == ev.Name && sensor.To == "scene" {
+					texts = append(texts, sensor.scene(sensor.read(j, ev.Value).Level))
+				}
+			}
+		default:
+			texts = append(texts, ev.Text)
+		}
+	}
+	return texts
+}
+
+// idleThrough runs the ticks that the actor schedules, up to a time.
+func (e *Engine) idleThrough(ctx context.Context, end time.Time) error {
+	for {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		next := e.State().NextTick()
+		if next.After(end) {
+			return nil
+		}
+		if err := e.Tick(ctx, next, nil); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package sim
+
+import (
+	"io"
+	"strings"
+
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/params"
+	"github.com/orrery/orrery/kernels"
+)
+
+// Setup is a resolved scenario: all that a run needs beside its events.
+type Setup struct {
+	Name        string
+	Description string
+	Fiction     bool // the events are invented, and every output says so
+	Seed        uint64
+	Settings    Settings
+	Rules       actor.Rules
+	Sensors     []Sensor
+	Premises    []string // beliefs that the actor starts with
+}
+
+// Settings are the parameters that --set reaches: the actor's, and the run's own.
+type Settings struct {
+	actor.Params
+	Models modelSettings `yaml:"models"`
+	Run    runSettings   `yaml:"run"`
+
+	Data         string `yaml:"data" doc:"the trace file; in a scenario, relative to that file"`
+	Conversation string `yaml:"conversation" doc:"which of a LoCoMo file's conversations to run, by number from 1 or by sample_id; the first if empty"`
+}
+
+type modelSettings struct {
+	Embedder string `yaml:"embedder" default:"minilm" oneof:"minilm,hashing" doc:"what embeds text; hashing needs no model and carries no meaning, for tests"`
+	Device   string `yaml:"device" default:"cpu" oneof:"cpu,cuda" doc:"where the embedder runs"`
+}
+
+type runSettings struct {
+	Tail  float64 `yaml:"tail" default:"0" range:"0,315360000" unit:"s" doc:"how long the actor lives on after the last event"`
+	Arrow bool    `yaml:"arrow" default:"false" doc:"write each table as Arrow IPC too"`
+}
+
+// Default returns the setup of an actor with every parameter at its default.
+func Default() Setup { return Setup{Seed: 1, Settings: params.Defaults[Settings]()} }
+
+// Set changes parameters, each given as "path=value". It stops at the first that will not do.
+func (s *Setup) Set(assignments ...string) error {
+	for _, assignment := range assignments {
+		path, value, ok := strings.Cut(assignment, "=")
+		if !ok {
+			return fault.Errorf("%q sets nothing; write path=value, such as inner.noise=0", assignment)
+		}
+		if err := params.Set(&s.Settings, strings.TrimSpace(path), value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Setup) check() error {
+	if err := params.Check(&s.Settings); err != nil {
+		return err
+	}
+	for i := range s.Sensors {
+		if err := s.Sensors[i].Check(); err != nil {
+			return err
+		}
+	}
+	return s.Rules.Check()
+}
+
+func (s *Setup) config() actor.Config {
+	return actor.Config{Seed: s.Seed, Params: s.Settings.Params, Rules: s.Rules}
+}
+
+// Options say how a run is carried out. Only Mind can change its result.
+type Options struct {
+	Mind    actor.Mind      // nil for the built-in rule-based one
+	Backend kernels.Backend // empty for the fastest
+	Threads int             // zero for all cores
+	Log     io.Writer       // the progress of downloads; may be nil
+
+	// Notices are kept in the manifest, with the run's own.
+	Notices []string
+	// OnTick, if set, is called after each tick with the state, which it may read until it returns.
+	OnTick func(*actor.State)
+
+	audit   bool // hunt for broken invariants
+	segment int  // the journal's segment size, if not the usual
+}
