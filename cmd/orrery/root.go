@@ -11,6 +11,14 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		runCommand(),
+		replayCommand(),
+		forkCommand(),
+		diffCommand(),
+		inspectCommand(),
+		reportCommand(),
+		initCommand(),
+		paramsCommand(),
 		benchCommand(),
 		doctorCommand(),
 		memoryCommand(),

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/orrery/orrery/internal/app"
+)
+
+func reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "report RUN",
+		Short:   "Draw a run's report again",
+		Long:    "Draw a run's report again, in its own folder unless --out names another. Tables that a crash has lost are derived from the journal first.",
+		Example: "  orrery report runs/first-day-001",
+		Args:    cobra.ExactArgs(1),
+	}
+	flags := share(cmd, "out")
+	cmd.Flags().Lookup("out").Usage = "`folder` for report.html (default: the run's)"
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		opts, err := flags.options()
+		if err != nil {
+			return err
+		}
+		path, err := app.Report(cmd.Context(), args[0], opts)
+		if err != nil {
+			return err
+		}
+		return flags.print(map[string]string{"report": path}, func(w io.Writer) { fmt.Fprintln(w, path) })
+	}
+	return cmd
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/orrery/orrery/internal/app"
+)
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run SCENARIO|TRACE",
+		Short: "Run an actor through a scenario or a trace file, and chart it",
+		Example: `  orrery run first-day
+  orrery run events.jsonl --set inner.noise=0 --out quiet
+  orrery run locomo.json --set conversation=2`,
+		Args: cobra.ExactArgs(1),
+	}
+	flags := share(cmd, "out", "seed", "set", "threads", "backend")
+	noReport := cmd.Flags().Bool("no-report", false, "leave out report.html")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		opts, err := flags.options()
+		if err != nil {
+			return err
+		}
+		return flags.printRun(app.Run(cmd.Context(), args[0], !*noReport, opts))
+	}
+	return cmd
+}
+
+func forkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "fork RUN --at TICK",
+		Short:   "Branch a run at a tick, and let it go on with other parameters",
+		Example: "  orrery fork runs/first-day-001 --at 300 --set inner.feedback_gain=0 --out no-loop",
+		Args:    cobra.ExactArgs(1),
+	}
+	flags := share(cmd, "out", "seed", "set", "threads", "backend")
+	noReport := cmd.Flags().Bool("no-report", false, "leave out report.html")
+	at := cmd.Flags().Uint64("at", 0, "the last `tick` that the fork shares with its parent")
+	cobra.CheckErr(cmd.MarkFlagRequired("at"))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		opts, err := flags.options()
+		if err != nil {
+			return err
+		}
+		return flags.printRun(app.Fork(cmd.Context(), args[0], *at, !*noReport, opts))
+	}
+	return cmd
+}
+
+// printRun shows whatever there is of a run, and passes its error on.
+func (s *shared) printRun(r *app.RunResult, err error) error {
+	if r == nil {
+		return err
+	}
+	return errors.Join(err, s.print(r, func(w io.Writer) {
+		title := plain(r.Scenario)
+		if r.Fiction {
+			title += " (fiction)"
+		}
+		fmt.Fprintf(w, "%s: %s over %s of simulated time, in %.2f s\n", title, counted(r.Events, "event"), simulatedSpan(r.End.Sub(r.Start)), r.Seconds)
+		if p := r.Parent; p != nil {
+			changes := strings.Join(p.Changes, ", ")
+			if changes == "" {
+				changes = "no change"
+			}
+			fmt.Fprintf(w, "  fork     of %s after tick %d, with %s\n", p.Run, p.Tick, changes)
+		}
+		fmt.Fprintf(w, "  ticks    %d, with %s\n", r.Ticks, counted(r.Pulses, "pulse"))
+		fmt.Fprintf(w, "  actor    peak anxiety %.2f, %s, %s, %s\n", r.PeakAnxiety, counted(r.Crises, "crisis"), counted(r.Sleeps, "sleep"), counted(r.Monologues, "monologue"))
+		fmt.Fprintf(w, "  memory   %s, %s\n", counted(r.Memories, "memory"), counted(r.Beliefs, "belief"))
+		if r.Rejections+r.Failures > 0 {
+			fmt.Fprintf(w, "  trouble  %s rejected and %d failed; the report and trace/decisions.parquet say why\n", counted(r.Rejections, "proposal"), r.Failures)
+		}
+		fmt.Fprintf(w, "  ran on   %s; embedder %s; appraisal %s; backend %s\n", r.Mind, r.Embedder, r.Appraiser, r.Backend)
+		fmt.Fprintf(w, "  World    %s\n  run      %s\n", r.World, r.Run)
+		if r.Report != "" {
+			fmt.Fprintf(w, "  report   %s\n", r.Report)
+		}
+	}))
+}
+
+func counted(n uint64, noun string) string {
+	switch {
+	case n == 1:
+	case noun == "crisis":
+		noun = "crises"
+	case noun == "memory":
+		noun = "memories"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func simulatedSpan(d time.Duration) string {
+	switch {
+	case d >= 48*time.Hour:
+		return fmt.Sprintf("%.0f days", d.Hours()/24)
+	case d >= 2*time.Hour:
+		return fmt.Sprintf("%.0f hours", d.Hours())
+	}
+	return d.Round(time.Second).String()
+}

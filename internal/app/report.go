@@ -1,0 +1,62 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/orrery/orrery/internal/models"
+	"github.com/orrery/orrery/reports"
+	"github.com/orrery/orrery/sim"
+)
+
+const reportFile = "report.html"
+
+// Report draws a run's report, in its own folder or in Out, and returns the file's path.
+func Report(ctx context.Context, dir string, o Options) (string, error) {
+	m, err := sim.ReadManifest(dir)
+	if err != nil {
+		return "", err
+	}
+	if retraced, err := sim.Retrace(ctx, dir); err != nil {
+		return "", err
+	} else if retraced {
+		fmt.Fprintln(o.Log, "notice: the run's tables were missing, and have been derived again from its journal")
+	}
+	echarts, err := models.ECharts(ctx, o.Log)
+	if err != nil {
+		return "", err
+	}
+	out := cmp.Or(o.Out, dir)
+	if err := os.MkdirAll(out, 0o755); err != nil {
+		return "", err
+	}
+	path := filepath.Join(out, reportFile)
+	return path, reports.Write(path, filepath.Join(dir, sim.TraceDir), reportHeader(m), echarts)
+}
+
+func reportHeader(m *sim.Manifest) reports.Header {
+	h := reports.Header{
+		Title: m.Setup.Name, Note: m.Setup.Description, Backend: m.Backend, Embedder: m.Embedder, Mind: m.Mind,
+		Facts: []reports.Fact{{Label: "Seed", Value: fmt.Sprint(m.Setup.Seed)}}, Notices: m.Notices,
+	}
+	if m.Status != sim.Running {
+		h.World = m.World.String()
+		h.Facts = append(h.Facts, reports.Fact{Label: "Appraisal", Value: m.Appraiser})
+	}
+	if m.Setup.Fiction {
+		h.Note = strings.TrimSpace("Fiction. " + h.Note)
+	}
+	if p := m.Parent; p != nil {
+		h.Facts = append(h.Facts, reports.Fact{
+			Label: "Forked", Value: fmt.Sprintf("at tick %d, with %s", p.Tick, cmp.Or(strings.Join(p.Changes, ", "), "no change")),
+		})
+	}
+	if m.Status != sim.Finished {
+		h.Notices = append(h.Notices, "The run was cut short, and this report shows it as far as it got.")
+	}
+	return h
+}

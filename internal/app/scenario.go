@@ -1,0 +1,43 @@
+package app
+
+import (
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/params"
+	"github.com/orrery/orrery/scenarios"
+	"github.com/orrery/orrery/sim"
+)
+
+// scenario loads a scenario, or the default one for "", and applies --set and --seed.
+func (o Options) scenario(path string) (*scenarios.Scenario, error) {
+	s, err := scenarios.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Set(o.Set...); err != nil {
+		return nil, fault.Errorf("--set: %w", err)
+	}
+	if o.Seed != nil {
+		s.Seed = *o.Seed
+	}
+	return s, nil
+}
+
+// Init copies a shipped scenario and its trace into a folder, and returns their paths.
+func Init(name, dir string) ([]string, error) { return scenarios.Copy(name, dir) }
+
+// Param describes one parameter.
+type Param struct {
+	Path    string `json:"path"`
+	Default string `json:"default"`
+	Range   string `json:"range"`
+	Doc     string `json:"doc"`
+}
+
+// Params lists every parameter that --set and a scenario can change.
+func Params() []Param {
+	var list []Param
+	for _, p := range params.List[sim.Settings]() {
+		list = append(list, Param{p.Path, p.Default, p.Range(), p.Doc})
+	}
+	return list
+}
