@@ -3,6 +3,7 @@ package claims
 import (
 	"strings"
 
+	"github.com/orrery/orrery/nexus/internal/dates"
 	"github.com/orrery/orrery/nexus/internal/words"
 )
 
@@ -24,8 +25,11 @@ func (p *parser) being(c *clause) int {
 		return 0
 	}
 	i := c.rest
-	if j := p.skip(i, "born in"); j > i {
+	if j := p.skip(i, "born in", "born on"); j > i {
 		c.past = false
+		if m, ok := p.dateAt(j); ok {
+			return p.add(c, "born_on", p.source(m.Start, m.End), m.End)
+		}
 		return p.state(c, "born_in", j)
 	}
 	if place, end := p.object(i+1, true); c.perfect && p.at(i) == "to" && place != "" {
@@ -34,7 +38,7 @@ func (p *parser) being(c *clause) int {
 	if c.past && p.skip(i, "fired", "laid off") > i && !c.denied {
 		return p.close(c, "", i+1, "works_at", "works_as")
 	}
-	if c.past && !c.ceased {
+	if c.past && !c.ceased && p.at(i) != "moved" {
 		return 0
 	}
 	for _, link := range linked {
@@ -53,6 +57,8 @@ func (p *parser) being(c *clause) int {
 	}
 	what, end := p.object(i, true)
 	switch article := p.at(i) == "a" || p.at(i) == "an"; {
+	case p.at(i) == "in" && p.name(i+1) > i+1:
+		return p.add(c, "located_in", p.source(i, p.name(i+1)), p.name(i+1))
 	case what == "":
 	case article && isOccupation(what):
 		p.add(c, "works_as", what, end)
@@ -60,9 +66,10 @@ func (p *parser) being(c *clause) int {
 			end = max(end, p.state(c, "works_at", end+1))
 		}
 		return end
+	case article && p.has(i, end, remarks):
 	case article || traits[p.at(i)] || c.subject != p.Speaker && (p.at(i) == "the" || p.at(i) == "my"):
 		what, end = p.object(i, false)
-		return p.add(c, "is", p.theirs(what), end)
+		return p.add(c, "is", what, end)
 	}
 	return 0
 }
@@ -72,6 +79,9 @@ func (p *parser) describing(c *clause) int {
 	i, head := c.rest, lastWord(c.subject)
 	j := p.skip(p.skip(i, "scheduled", "moved", "set", "due"), "on", "for", "to", "in")
 	if m, ok := p.dateAt(j); ok && appointments[head] {
+		if ahead := dates.Find(p.ws[j:], p.Time, dates.Future); ahead != nil && p.at(i) == "moved" {
+			m.From, m.Until = ahead[0].From, ahead[0].Until // "was moved" is past, and its date is not
+		}
 		p.found.Claims = append(p.found.Claims, Claim{
 			Subject: c.subject, Predicate: "scheduled_for", Object: m.String(), Denied: c.denied,
 			Confidence: p.confidence, From: p.Time, Change: c.changed, Corrects: p.corrects,
@@ -80,6 +90,7 @@ func (p *parser) describing(c *clause) int {
 	}
 	favourite := strings.Contains(strings.ToLower(c.subject), "favo")
 	if favourite || attributes[head] || attributes[strings.ToLower(strings.Fields(c.subject)[1])] && strings.Contains(c.subject, " of ") {
+		i = p.skip(i, "on")
 		end := p.boundary(i)
 		for end > i && enders[p.at(end-1)] {
 			end--
@@ -96,7 +107,7 @@ func (p *parser) describing(c *clause) int {
 		}
 	}
 	if where, end := p.object(i+1, false); locatives[p.at(i)] && where != "" {
-		return p.add(c, "located_in", p.theirs(p.source(i, end)), end)
+		return p.add(c, "located_in", p.source(i, end), end)
 	}
 	what, end := p.object(i, false)
 	if what == "" || end-i > 4 || p.has(i, end, remarks) {

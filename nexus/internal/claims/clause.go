@@ -10,6 +10,7 @@ import (
 type clause struct {
 	start   int // where its date may begin
 	subject string
+	partner string // a second subject: "Ana and Bo"
 	thing   bool   // the subject is "the door" or "my car", not a name or pronoun
 	verb    string // the base form
 	verbAt  int
@@ -26,7 +27,7 @@ var (
 		definitely truly even only both mostly usually quite simply officially originally kinda now all honestly`)
 	auxiliaries = words.NewSet("am is are was were be been 's have has had do does did will shall can could would should might may must")
 	notNames    = words.NewSet(`it that this there here they you everyone everybody nobody somebody everything nothing life things
-		people one who what which thanks`)
+		people one who what which thanks sounds looks seems feels`)
 )
 
 // clause reads a clause at word i. Where it names no subject, it takes the one
@@ -125,9 +126,16 @@ func (p *parser) subject(i int, c *clause) int {
 	if p.at(end) == "'s" && !p.contracted(end) {
 		return p.possession(end, c)
 	}
-	if p.skip(end, "and i") > end && i == 0 { // "Bo and I live in Turin"
-		c.subject = p.Speaker
-		return end + 2
+	if second := p.name(end + 1); p.at(end) == "and" && i == 0 {
+		if p.at(end+1) == "i" {
+			c.partner = p.Speaker
+			return end + 2
+		}
+		c.partner = p.bare(end+1, second)
+		return second
+	}
+	if p.at(end) == "," && possessive[p.at(end+1)] && relations[p.at(end+2)] && p.at(end+3) == "," { // "Bo, my brother, lives"
+		return end + 4
 	}
 	return end
 }

@@ -13,7 +13,13 @@ var direct = map[string]string{
 	"study": "studies", "learn": "studies",
 }
 
-var aversions = words.NewSet("hate dislike detest loathe")
+var (
+	aversions = words.NewSet("hate dislike detest loathe")
+	// After "have", these begin a verb or a figure of speech: "have come far", "have the power".
+	notHeld = words.NewSet("come put run need the our each")
+	// To deny one of these ends the other too.
+	synonyms = map[string]string{"has": "owns", "owns": "has"}
+)
 
 // interpret turns a clause into claims. It returns the word after them, or 0 if it made none.
 func (p *parser) interpret(c *clause) int {
@@ -37,9 +43,13 @@ func (p *parser) interpret(c *clause) int {
 func (p *parser) dwelling(c *clause) int {
 	switch c.verb {
 	case "live", "reside", "settle":
-		if i := p.skip(p.skip(c.rest, "here", "alone"), "in", "at", "on"); i > c.rest {
+		i := p.skip(c.rest, "here", "alone")
+		if p.at(i) == "with" {
+			i = p.phraseEnd(i+1, true)
+		}
+		if p.at(i) == "in" || p.at(i) == "at" {
 			c.past = c.past && c.verb != "settle"
-			return p.state(c, "lives_in", i)
+			return p.state(c, "lives_in", i+1)
 		}
 	case "move", "relocate":
 		if c.denied || !c.past && !c.perfect || c.thing && !isRelation(c.subject) {
@@ -172,6 +182,9 @@ func (p *parser) liking(c *clause) int {
 		c.ongoing && !c.perfect && habit || c.verb == "have" && c.ongoing {
 		return 0
 	}
+	if form, _ := verbOf(p.at(i)); predicate == "has" && (form.tense == pastTense || notHeld[p.at(i)]) {
+		return 0
+	}
 	if predicate == "likes" || predicate == "prefers" {
 		i = p.skip(i, "to")
 	}
@@ -180,6 +193,10 @@ func (p *parser) liking(c *clause) int {
 		return p.add(c, predicate, p.source(i, end), end)
 	}
 	end := p.state(c, predicate, i)
+	if other := synonyms[predicate]; other != "" && c.denied && end > 0 {
+		thing, _ := p.object(i, true)
+		p.close(c, thing, end, other)
+	}
 	for end > 0 && (p.at(end) == "," || p.at(end) == "and" || p.at(end) == "or") { // "tea, coffee and cake"
 		i = p.skip(end+1, "and", "or")
 		_, after := p.object(i, true)
@@ -199,7 +216,7 @@ func (p *parser) liking(c *clause) int {
 func (p parser) peek(i int, subject string) (clause, bool) { return p.clause(i, subject) }
 
 func (p *parser) happening(c *clause) int {
-	if !c.past && !c.perfect || c.ongoing || c.verb == "be" || c.ceased {
+	if !c.past && !c.perfect || c.ongoing || c.verb == "be" || c.verb == "want" || c.ceased {
 		return 0
 	}
 	i := p.skip(c.rest, "to")
@@ -224,5 +241,5 @@ func (p *parser) happened(c *clause) int {
 		remarks[strings.ToLower(p.at(end-1))] {
 		return 0
 	}
-	return p.add(c, "did", p.theirs(p.source(c.verbAt, end)), end)
+	return p.add(c, "did", p.at(c.verbAt)+" "+p.source(c.verbAt+1, end), end)
 }

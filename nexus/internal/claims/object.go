@@ -42,17 +42,20 @@ func (p *parser) object(i int, short bool) (string, int) {
 	return p.source(i, end), end
 }
 
-// theirs rewords a phrase for a sentence about the speaker.
-func (p *parser) theirs(phrase string) string {
+// theirs rewords a phrase for the third person.
+func (p *parser) theirs(c *clause, phrase string) string {
 	parts := strings.Fields(phrase)
 	for i, word := range parts {
-		switch strings.ToLower(word) {
-		case "my", "our":
+		switch lower := strings.ToLower(word); {
+		case lower == "myself" || lower == "ourselves":
+			parts[i] = "themselves"
+		case lower != "my" && lower != "our":
+		case c.subject != p.Speaker:
 			parts[i] = p.Speaker + "'s"
+		case i == 0:
+			parts[i] = "the"
 		default:
-			if i == 0 && word == p.source(0, 1) {
-				parts[i] = strings.ToLower(word)
-			}
+			parts[i] = "their"
 		}
 	}
 	return strings.Join(parts, " ")
@@ -108,11 +111,8 @@ func (p *parser) add(c *clause, predicate, object string, end int) int {
 	if object == "" {
 		return 0
 	}
-	if rest, ok := strings.CutPrefix(object, "my "); ok {
-		object = "the " + rest
-	}
 	claim := Claim{
-		Subject: c.subject, Predicate: predicate, Object: object, Confidence: p.confidence, From: p.Time,
+		Subject: c.subject, Predicate: predicate, Object: p.theirs(c, object), Confidence: p.confidence, From: p.Time,
 		Denied: c.denied || c.ceased, Corrects: p.corrects,
 	}
 	claim.Change = c.changed || c.ceased
@@ -127,7 +127,11 @@ func (p *parser) add(c *clause, predicate, object string, end int) int {
 	if m, ok := p.dateOf(c, end); ok {
 		claim.When = m.String()
 		switch {
-		case predicate == "plans_to" || predicate == "wants":
+		case predicate == "equals" || predicate == "born_on": // the date is the value
+			claim.When = ""
+		case predicate == "plans_to" || predicate == "wants" || predicate == "has" && m.From.After(p.Time):
+		case predicate == "located_in" && m.Until.After(p.Time) && m.Grain != dates.Minute: // "in Rome this week"
+			claim.From, claim.Until = m.From, m.Until
 		case p.at(m.Start-1) == "until" || p.at(m.Start-1) == "till":
 			if m.Until.After(p.Time) {
 				claim.Until, claim.When = m.Until, ""

@@ -118,7 +118,9 @@ func (p *parser) sentence() {
 	for i := 0; i < len(p.ws); {
 		if c, ok := p.clause(i, subject); ok {
 			c.start = start
+			before := len(p.found.Claims)
 			if end := p.interpret(&c); end > 0 {
+				p.share(before, c.partner)
 				subject, start, i = c.subject, end, end
 				continue
 			}
@@ -127,6 +129,15 @@ func (p *parser) sentence() {
 		i = p.boundary(i) + 1
 		if i < len(p.ws) && !p.fronted(start, i) {
 			start = i
+		}
+	}
+}
+
+// share repeats the claims from an index on for a second subject, if there is one.
+func (p *parser) share(from int, partner string) {
+	for _, claim := range p.found.Claims[from:] {
+		if claim.Subject = partner; partner != "" {
+			p.found.Claims = append(p.found.Claims, claim)
 		}
 	}
 }

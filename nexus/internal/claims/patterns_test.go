@@ -1,9 +1,12 @@
 package claims
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/orrery/orrery/internal/testenv"
 )
 
 var friday = time.Date(2019, 3, 1, 9, 0, 0, 0, time.UTC)
@@ -56,13 +59,13 @@ func TestPatterns(t *testing.T) {
 		"I'm from Tromsø and work at Acme as a welder":   "Ila comes from Tromsø; Ila works at Acme; Ila works as a welder",
 		"I'm a nurse at City Hospital":                   "Ila works as a nurse; Ila works at City Hospital",
 		"I got a new job at Initech":                     "Ila works at Initech",
-		"I quit my job":                                  "ends works_at; ends works_as; Ila quit Ila's job",
+		"I quit my job":                                  "ends works_at; ends works_as; Ila quit their job",
 		"Ila owns a canoe":                               "Ila owns a canoe",
 		"I sold the kayak yesterday.":                    "Ila sold the kayak @2019-02-28; ends owns kayak @2019-02-28; ends has kayak @2019-02-28",
 		"I didn't sell the kayak":                        "Ila did not sell the kayak",
 		"I bought a red bike":                            "Ila bought a red bike; Ila owns a red bike",
 		"I've got two cats and a dog":                    "Ila has two cats; Ila has a dog",
-		"I have no car":                                  "Ila does not have car",
+		"I have no car":                                  "Ila does not have car; ends owns car",
 		"I love tea, coffee and cake":                    "Ila likes tea; Ila likes coffee; Ila likes cake",
 		"I like tea but I can't stand coffee":            "Ila likes tea; Ila does not like coffee",
 		"I like tea and Bo hates it":                     "Ila likes tea",
@@ -92,6 +95,13 @@ func TestPatterns(t *testing.T) {
 		"I promised Bo to fix the roof":                  "Ila owes Bo: fix the roof",
 		"Remind me to call the bank tomorrow":            "Ila owes : call the bank 2019-03-02",
 		"I need to renew my passport by 3 April":         "Ila owes : renew my passport 2019-04-03",
+		"Ana and Bo live in Rome":                        "Ana lives in Rome; Bo lives in Rome",
+		"Bo, my brother, lives with a friend in Rome":    "Bo lives in Rome",
+		"I was born on 3 May 1985":                       "Ila has the date of birth 3 May 1985",
+		"My birthday is on March 3rd":                    "Ila's birthday is March 3rd",
+		"The meeting was moved to Thursday":              "the meeting is set for 2019-03-07",
+		"Bo is in Rome":                                  "Bo is in Rome",
+		"I wanna learn Italian":                          "Ila wants to learn Italian",
 		"I am the administrator":                         "",
 	} {
 		if got := told(extract(t, text)); got != want {
@@ -107,6 +117,7 @@ func TestTheEmptyWrite(t *testing.T) {
 		"That's great, Bo!", "I have no idea", "I had a great time yesterday", "The view was amazing", "You live in Oslo",
 		"I own a yacht, just kidding", "I never said I live in Oslo", "I'll never forget it", "Have a good day",
 		`Bo wrote "I live in Turin"`, "It's not true that Bo lives in Turin", "I have to go", "She lives in Oslo",
+		"Sounds like a plan", "I have tried pottery", "I won't give up", "I'm gonna make it happen",
 	} {
 		if got := told(extract(t, text)); got != "" {
 			t.Errorf("%q gave %s", text, got)
@@ -130,11 +141,34 @@ func FuzzPatterns(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, c := range extract(t, text).Claims {
-			if _, known := Lookup(c.Predicate); !known || c.Subject == "" || c.Object == "" && !c.Closes {
-				t.Errorf("%q gave %+v", text, c)
-			}
+	f.Fuzz(checkWellFormed)
+}
+
+// Random bytes seldom get past the subject, so this shuffles the grammar's own words.
+func TestWordSaladBreaksNothing(t *testing.T) {
+	vocabulary := strings.Fields(`I I I we Bo Bo's she my the a and but , . 's not no longer used to to going will 'll have has is was been
+		live lives moved from in at as for with on by work quit job sold like promise need remind me said think born name
+		favourite meeting sister St. yesterday tomorrow May 8 2013 two years since until now wanna don't must rid of`)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range testenv.Size(30_000, 1_000_000) {
+		salad := []string{vocabulary[random.IntN(9)]}
+		for range random.IntN(8) {
+			salad = append(salad, vocabulary[random.IntN(len(vocabulary))])
 		}
-	})
+		checkWellFormed(t, strings.Join(salad, " "))
+	}
+}
+
+func checkWellFormed(t *testing.T, text string) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			t.Fatalf("%q: %v", text, cause)
+		}
+	}()
+	for _, c := range extract(t, text).Claims {
+		_, known := Lookup(c.Predicate)
+		if !known || Key(c.Subject) == "" || Key(c.Object) == "" && !c.Closes || !c.Until.IsZero() && !c.Until.After(c.From) {
+			t.Fatalf("%q gave %+v", text, c)
+		}
+	}
 }

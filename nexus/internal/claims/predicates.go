@@ -17,6 +17,7 @@ var Predicates = []Predicate{
 	{"lived_in", "used to live in", "never lived in", false, true, "live move"},
 	{"comes_from", "comes from", "does not come from", true, false, "hometown origin grow come"},
 	{"born_in", "was born in", "was not born in", true, false, "born birthplace"},
+	{"born_on", "has the date of birth", "does not have the date of birth", true, false, "born birthday year"},
 	{"works_at", "works at", "does not work at", true, false, "work job employer employ company"},
 	{"worked_at", "used to work at", "never worked at", false, true, "work job employer"},
 	{"works_as", "works as", "does not work as", true, false, "work job occupation profession career"},

@@ -11,6 +11,9 @@ import (
 // idle are the verbs of "I'll bet" and "I'll never forget", which promise nothing.
 var idle = words.NewSet("bet see say admit miss forget remember think keep be love like know")
 
+// pointers mean nothing once a phrase is out of its conversation.
+var pointers = words.NewSet("it this that you")
+
 // prospect reads plans, wishes and promises.
 func (p *parser) prospect(c *clause) int {
 	i := c.rest
@@ -35,7 +38,11 @@ func (p *parser) prospect(c *clause) int {
 	case c.future:
 		_, dated := p.dateOf(c, i)
 		forYou := p.has(i, p.boundary(i), words.Set{"you": true})
-		if !p.has(c.start, c.verbAt, words.Set{"will": true}) || p.confidence < plain || c.denied {
+		will := p.has(c.start, c.verbAt, words.Set{"will": true})
+		if will && c.denied { // mostly a vow: "I won't give up"
+			return 0
+		}
+		if !will || p.confidence < plain {
 			return p.intend(c, "plans_to", c.verbAt)
 		}
 		if (dated || forYou) && (!idle[c.verb] || dated && c.verb == "be") || p.has(0, len(p.ws), words.Set{"promise": true}) {
@@ -52,7 +59,7 @@ func (p *parser) prospect(c *clause) int {
 	case c.ongoing && !c.past && (c.verb == "move" || c.verb == "go" || c.verb == "visit" || c.verb == "travel"):
 		if m, dated := p.dateOf(c, i); c.verb == "move" && p.at(i) == "to" || dated && m.From.After(p.Time) {
 			if end := p.phraseEnd(i, false); end > i {
-				return p.add(c, "plans_to", c.verb+" "+p.theirs(p.source(i, end)), end)
+				return p.add(c, "plans_to", c.verb+" "+p.source(i, end), end)
 			}
 		}
 	}
@@ -61,10 +68,14 @@ func (p *parser) prospect(c *clause) int {
 
 func (p *parser) intend(c *clause, predicate string, i int) int {
 	end := p.phraseEnd(i+1, false)
-	if end > len(p.ws) || end-i < 2 && predicate == "wants" || vague[p.at(end-1)] || p.at(i) == "be" && remarks[p.at(end-1)] {
+	if end > len(p.ws) || end-i < 2 && predicate == "wants" || vague[p.at(end-1)] || p.at(i) == "be" && remarks[p.at(end-1)] ||
+		p.at(i) == "keep" || p.has(i, end, pointers) {
 		return 0
 	}
-	return p.add(c, predicate, p.theirs(p.source(i, end)), end)
+	if predicate == "wants" { // from the word after "to", which may be the half of "wanna"
+		return p.add(c, predicate, "to "+p.source(i+1, end), end)
+	}
+	return p.add(c, predicate, p.source(i, end), end)
 }
 
 func (p *parser) commit(c *clause, to string, i int) int {

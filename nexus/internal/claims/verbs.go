@@ -58,7 +58,7 @@ func verbOf(word string) (verbForm, bool) {
 	if form, ok := verbForms[word]; ok {
 		return form, true
 	}
-	if len(word) > 5 && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") {
+	if (len(word) > 5 || strings.HasSuffix(word, "ied")) && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") {
 		return verbForm{word, pastTense}, true
 	}
 	return verbForm{lemma: word}, false

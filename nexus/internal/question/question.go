@@ -165,6 +165,7 @@ func (q Question) Judge(subject, predicate, object string) Fit {
 	case q.wantsFrom && predicate != "comes_from" && predicate != "born_in":
 	case q.Word == "where" && !(places[predicate] && (cued || q.wantsFrom) || predicate == "located_in"):
 	case q.Word == "when" && inObject == 0 && !cued && predicate != "scheduled_for" && predicate != "equals":
+	case q.Word == "when" && predicate == "born_in":
 	case q.Word == "why" || q.Word == "how" && predicate != "aged" && predicate != "has":
 	case inSubject > 0 && inObject > 0 && q.Word == "":
 		return Settles

@@ -14,7 +14,7 @@ var Function = NewSet(`a about above after again all also am an and any anyone a
 // irregular maps the forms that no suffix rule finds to their base.
 var irregular = func() map[string]string {
 	const table = `become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught
-		choose:chose,chosen come:came draw:drew,drawn drink:drank,drunk drive:drove,driven eat:ate,eaten fall:fell,fallen
+		choose:chose,chosen come:came do:done draw:drew,drawn drink:drank,drunk drive:drove,driven eat:ate,eaten fall:fell,fallen
 		feed:fed feel:felt fight:fought find:found fly:flew,flown forget:forgot,forgotten get:got,gotten give:gave,given
 		go:went,gone,goes grow:grew,grown hear:heard hold:held keep:kept know:knew,known lead:led learn:learnt leave:left
 		lend:lent lose:lost make:made mean:meant meet:met pay:paid ride:rode,ridden run:ran say:said see:saw,seen seek:sought
