@@ -54,6 +54,7 @@ var nexusParts = []struct {
 }{
 	{[]string{"intake", "belief"}, nexusCore},
 	{[]string{"observe"}, nexusObserve},
+	{[]string{"recall"}, nexusRecall},
 }
 
 // NexusOps lists the operations that Nexus can time.
