@@ -26,7 +26,7 @@ import (
 //go:embed peers/recall_fts5_faiss.py
 var recallPeerScript string
 
-const recallQueries = 41
+const recallQueries = 101
 
 // nexusRecall times whole recalls, embedding aside, and the first one, which builds the index.
 func nexusRecall(ctx context.Context, dir string, opts NexusOptions) (rows []NexusRow, err error) {
@@ -59,7 +59,7 @@ func recallAtSize(ctx context.Context, dir string, n int, opts NexusOptions) ([]
 	}
 	defer memory.Close()
 	random := rand.New(rand.NewPCG(2, 2))
-	if _, err := memory.Recall(ctx, newRecallTurn(0, n).query(random)); err != nil {
+	if _, err := memory.Recall(ctx, newRecallTurn(0, n).query(random, false)); err != nil {
 		return nil, err
 	}
 	first := NexusRow{Op: "recall-first", N: n, Seconds: time.Since(start).Seconds(), Note: "opens the store and builds the index"}
@@ -75,9 +75,9 @@ func recallAtSize(ctx context.Context, dir string, n int, opts NexusOptions) ([]
 	// The two take turns, so that whatever else the machine does slows them alike.
 	var ours, theirs []float64
 	var found, peerFound int
-	for range recallQueries {
+	for i := range recallQueries {
 		sought := random.IntN(n)
-		q := newRecallTurn(sought, n).query(random)
+		q := newRecallTurn(sought, n).query(random, i%2 == 1)
 		if peer != nil {
 			if err := peer.ask(q); err != nil {
 				return nil, err

@@ -29,6 +29,7 @@ var recallOpening = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 // unevenly common as those of English. Its number alone decides it.
 type recallTurn struct {
 	nexus.Observation
+	verb  string
 	topic []string
 }
 
@@ -52,10 +53,10 @@ func newRecallTurn(i, n int) recallTurn {
 	}
 	const conversation = 20 // turns, between two speakers
 	speaker := (i/conversation*2 + i%2) % max(2, n/turnsPerSpeaker)
-	verb := []string{"like", "own", "play", "use", "study", "prefer", "eat", "drink", "speak", "have"}[random.IntN(10)]
+	t.verb = []string{"like", "own", "play", "use", "study", "prefer", "eat", "drink", "speak", "have"}[random.IntN(10)]
 	t.Observation = nexus.Observation{
 		Key: strconv.Itoa(i), From: "Q" + madeUpWord(speaker), Time: recallOpening.Add(time.Duration(i/conversation) * time.Hour),
-		Text:   fmt.Sprintf("I %s %s. About the %s and a %s.", verb, t.topic[0], strings.Join(t.topic[1:6], " "), strings.Join(t.topic[6:], " ")),
+		Text:   fmt.Sprintf("I %s %s. About the %s and a %s.", t.verb, t.topic[0], strings.Join(t.topic[1:6], " "), strings.Join(t.topic[6:], " ")),
 		Vector: randomDirection(random, make([]float32, recallDims)),
 	}
 	return t
@@ -74,12 +75,13 @@ func randomDirection(random *rand.Rand, v []float32) []float32 {
 	return v
 }
 
-// query asks for the turn by its speaker, three of its words and a vector near its own.
-func (t recallTurn) query(random *rand.Rand) nexus.Query {
-	return nexus.Query{
-		Text:   fmt.Sprintf("What did %s say about the %s?", t.From, strings.Join(t.topic[:3], " and ")),
-		Vector: randomDirection(random, t.Vector),
+// query asks for the turn with a vector near its own, and either by three of its words or by its claim.
+func (t recallTurn) query(random *rand.Rand, byClaim bool) nexus.Query {
+	text := fmt.Sprintf("What did %s say about the %s?", t.From, strings.Join(t.topic[:3], " and "))
+	if byClaim {
+		text = fmt.Sprintf("Does %s %s %s?", t.From, t.verb, t.topic[0])
 	}
+	return nexus.Query{Text: text, Vector: randomDirection(random, t.Vector)}
 }
 
 // fillForRecall observes n turns into a store in dir, and with forPeer also writes them there as plain files.

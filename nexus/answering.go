@@ -6,18 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
-
 	"github.com/orrery/orrery/nexus/internal/claims"
 	"github.com/orrery/orrery/nexus/internal/question"
-	"github.com/orrery/orrery/nexus/internal/schema"
 	"github.com/orrery/orrery/nexus/internal/store"
 )
-
-// mostCandidates bounds the Propositions read for one name, so that a question
-// about a speaker with a million claims still returns.
-const mostCandidates = 256
 
 // beliefs adds the beliefs that answer the question, or that bear on the action.
 func (r *recall) beliefs() error {
@@ -27,6 +19,10 @@ func (r *recall) beliefs() error {
 	}
 	var items []Item
 	for _, id := range order {
+		if len(items) > 2*r.Limit { // a subject may have thousands, and each takes a projection
+			r.warn(unweighed)
+			break
+		}
 		t, err := readTriple(r.v, id)
 		if err != nil {
 			return err
@@ -70,98 +66,6 @@ func (r *recall) addBest(items []Item, what string) []Item {
 	}
 	r.Items = append(r.Items, items...)
 	return items
-}
-
-// candidates lists the Propositions claimed in the turns found, with those turns'
-// scores, and the ones about whatever the question names.
-func (r *recall) candidates() (scores map[store.ID]float64, order []store.ID, err error) {
-	scores = map[store.ID]float64{}
-	offer := func(id store.ID, score float64) {
-		if _, seen := scores[id]; !seen {
-			scores[id], order = score, append(order, id)
-		}
-	}
-	for _, turn := range r.turns {
-		for _, a := range turn.claims {
-			offer(a.Proposition, turn.Score)
-		}
-	}
-	named, err := r.named()
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, filter := range r.filters(named) {
-		found, err := r.v.Find(filter)
-		if err != nil {
-			return nil, nil, err
-		}
-		if len(found) > mostCandidates {
-			found = found[len(found)-mostCandidates:]
-			r.warn("there are too many claims on this subject to weigh them all; a narrower question may find more")
-		}
-		for _, p := range found {
-			offer(p.ID, 0)
-		}
-	}
-	return scores, order, nil
-}
-
-// named returns the Concepts that the question names, by key or by name.
-func (r *recall) named() (found []*store.Element, err error) {
-	seen, title := map[store.ID]bool{}, cases.Title(language.English)
-	for _, phrase := range r.question.Phrases {
-		for _, filter := range []store.Filter{{Key: phrase}, {Name: title.String(phrase)}} {
-			filter.Kind, filter.Limit, filter.States = store.Concept, 8, []store.State{store.Active, store.Merged}
-			concepts, err := r.v.Find(filter)
-			if err != nil {
-				return nil, err
-			}
-			for _, e := range concepts {
-				same, err := r.v.Identity(e.ID)
-				if err != nil {
-					return nil, err
-				}
-				for _, id := range same {
-					if !seen[id] {
-						twin := *e // what was merged answers to the name that was asked for
-						twin.ID, seen[id] = id, true
-						found = append(found, &twin)
-					}
-				}
-			}
-		}
-	}
-	return found, nil
-}
-
-// filters selects what could answer: with two Concepts named, the triples that
-// join them, and with one, its values for the predicates asked for.
-func (r *recall) filters(named []*store.Element) (filters []store.Filter) {
-	var cued []string
-	for _, symbol := range r.v.Schema().Symbols(schema.Predicate) {
-		if r.question.Cues(symbol.Name) {
-			cued = append(cued, symbol.Ref)
-		}
-	}
-	var names []string
-	for _, e := range named {
-		names = append(names, e.Key, e.Name)
-	}
-	for _, e := range named {
-		alone := r.question.Share(e.Key+" "+e.Name) == 1
-		if r.Brief || alone || cued == nil && r.question.Share(strings.Join(names, " ")) == 1 || !e.Is("Person") {
-			filters = append(filters, store.Filter{Subject: e.ID})
-		} else {
-			for _, predicate := range cued {
-				filters = append(filters, store.Filter{Subject: e.ID, Predicate: predicate})
-			}
-		}
-		// "Who lives in Oslo?" names no subject.
-		if alone || !slices.ContainsFunc(named, func(other *store.Element) bool { return other.Is("Person") && other.Key != e.Key }) {
-			filters = append(filters, store.Filter{Object: &store.Term{ID: e.ID}, Limit: mostCandidates + 1})
-		}
-	}
-	return filters
 }
 
 // answer projects a Proposition that fits the question, and reports whether it has anything to say.

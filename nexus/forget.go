@@ -55,7 +55,7 @@ func (n *Nexus) Forget(ctx context.Context, f Forgetting) (Erasure, error) {
 		return Erasure{}, badInput("name a receipt or a key to forget")
 	}
 	var out Erasure
-	options := store.TxOptions{Now: cmp.Or(f.Time, time.Now()), DryRun: f.DryRun, Channel: "memory"}
+	options := store.TxOptions{Now: cmp.Or(f.Time, time.Now()), DryRun: f.DryRun, Channel: intakeChannel}
 	commit, err := n.session.Write(ctx, options, func(tx *store.Tx) error {
 		e := eraser{tx: tx, out: &out, before: map[store.ID]*store.Element{}, sentences: map[store.ID][]string{}}
 		return e.run(f)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/nexus/internal/claims"
+	"github.com/orrery/orrery/nexus/internal/retrieve"
 	"github.com/orrery/orrery/nexus/internal/store"
 	"github.com/orrery/orrery/nexus/internal/words"
 )
@@ -19,6 +20,7 @@ type formation struct {
 	tx                  *store.Tx
 	extractor, embedder string
 	space               vectorSpace
+	analyzer            retrieve.Analyzer
 	concepts            map[[2]string]store.ID // by type and key
 
 	// The observation in hand.
@@ -33,6 +35,7 @@ func (n *Nexus) newFormation(tx *store.Tx) (*formation, error) {
 	space, err := readVectorSpace(tx.View)
 	return &formation{
 		tx: tx, extractor: n.extractor.Name(), embedder: n.ownEmbedder(), space: space, concepts: map[[2]string]store.ID{},
+		analyzer: retrieve.Analyzer{},
 	}, err
 }
 
@@ -73,13 +76,16 @@ func (f *formation) capture(in *intent) (*intakeRow, error) {
 		e.Class = "observation"
 	}
 	id, err := f.tx.Create(store.Evidence, e)
-	if err != nil {
+	if err = cmp.Or(err, f.admitVector(in.Vector)); err != nil {
 		return nil, err
 	}
+	entry := f.analyzer.Entry(retrieve.Turn{
+		Speaker: in.From, Thread: in.Thread, Task: in.Task, Time: in.Time, Text: in.searchText(), Trace: in.Experience != nil,
+	})
 	return &intakeRow{evidence: id, key: in.Key, digest: in.input, recorded: f.tx.NextSeq(), envelope: envelope{
-		From: in.From, Thread: in.Thread, Task: in.Task, Verb: in.verb, Perceived: in.Perceived, Bare: in.EvidenceOnly,
+		From: in.From, Task: in.Task, Verb: in.verb, Perceived: in.Perceived, Bare: in.EvidenceOnly,
 		Revision: in.revision, About: in.about,
-	}}, f.saveVector(id, in.Vector)
+	}}, saveEntry(f.tx, id, entry, in.Vector)
 }
 
 // advance takes a row as far as the intent allows, unless it is there already.

@@ -2,7 +2,6 @@ package nexus
 
 import (
 	"database/sql"
-	"encoding/json"
 	"slices"
 
 	"github.com/orrery/orrery/kernels"
@@ -10,8 +9,67 @@ import (
 	"github.com/orrery/orrery/nexus/internal/store"
 )
 
-// recallIndex holds the active Evidence that the principal may see. It follows
-// the change stream, so it also learns of what KML and other processes wrote.
+// The entries table holds what recall needs of each Evidence. It changes in the
+// Evidence's own transaction, so recall never lags a commit.
+const indexSchema = `
+CREATE TABLE IF NOT EXISTS entries (
+  evidence INTEGER PRIMARY KEY, space INTEGER NOT NULL, recorded INTEGER NOT NULL,
+  gone INTEGER,            -- the commit that took it out of recall
+  entry BLOB, vector BLOB  -- null once erased
+);
+CREATE INDEX IF NOT EXISTS entries_gone ON entries (gone) WHERE gone IS NOT NULL;`
+
+func indexTables() store.Extension {
+	return store.Extension{Name: "recall", Schema: indexSchema, Commit: followEvidence, Erase: eraseEntries, Rewind: rewindEntries}
+}
+
+func saveEntry(tx *store.Tx, evidence store.ID, entry retrieve.Entry, vector []float32) error {
+	_, err := tx.Exec("INSERT INTO entries VALUES (?, ?, ?, NULL, ?, ?)", int64(evidence), tx.SpaceNumber(), tx.NextSeq(), []byte(entry), encodeVector(vector))
+	return err
+}
+
+// followEvidence keeps the table in step with KML, capsules and Maintenance.
+func followEvidence(tx *store.Tx, changes []store.Change) error {
+	analyzer := retrieve.Analyzer{}
+	for _, change := range changes {
+		if change.ID.Kind() != store.Evidence {
+			continue
+		}
+		e, err := tx.Get(change.ID)
+		if err != nil {
+			return err
+		}
+		if change.Op == store.OpCreate && e.Origin.Channel != intakeChannel && payloadText(e) != "" {
+			err = saveEntry(tx, e.ID, analyzer.Entry(retrieve.Turn{Time: e.ObservedAt, Text: payloadText(e), Trace: e.Class == traceClass}), nil)
+		}
+		if err == nil && (e.State != store.Active || e.Governance.PayloadPurged) {
+			_, err = tx.Exec("UPDATE entries SET gone = coalesce(gone, ?) WHERE evidence = ?", tx.NextSeq(), int64(e.ID))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func eraseEntries(tx *store.Tx, erased []store.Erasure) error {
+	for _, x := range erased {
+		if _, err := tx.Exec("UPDATE entries SET entry = NULL, vector = NULL WHERE evidence = ?", int64(x.Element.ID)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func rewindEntries(tx *store.Tx, seq int64) error {
+	if _, err := tx.Exec("DELETE FROM entries WHERE space = ? AND recorded > ?", tx.SpaceNumber(), seq); err != nil {
+		return err
+	}
+	_, err := tx.Exec("UPDATE entries SET gone = NULL WHERE space = ? AND gone > ?", tx.SpaceNumber(), seq)
+	return err
+}
+
+// recallIndex holds in memory the entries that the principal may see.
 type recallIndex struct {
 	*retrieve.Index
 	kernels kernels.Options
@@ -20,101 +78,51 @@ type recallIndex struct {
 	hidden  []store.ID
 }
 
-func (x *recallIndex) catchUp(v *store.View) (err error) {
+// catchUp takes in what any process has committed since the last recall.
+func (x *recallIndex) catchUp(v *store.View) error {
 	if x.Index != nil && x.seq == v.Seq() {
 		return nil
 	}
-	defer func() {
-		if err != nil {
-			x.Index = nil // it may be half way
-		}
-	}()
 	hidden, err := v.Hidden()
 	if err != nil {
 		return err
 	}
 	hidden = slices.DeleteFunc(hidden, func(id store.ID) bool { return id.Kind() != store.Evidence })
 	slices.Sort(hidden)
-	if x.Index == nil || !slices.Equal(hidden, x.hidden) || !v.Allows(store.PermitReadHistory) {
-		x.Index, x.last, x.hidden = retrieve.New(x.kernels), 0, hidden
-	} else if err := x.dropRemoved(v); err != nil {
+	if old, _ := slices.BinarySearch(hidden, x.last+1); x.Index == nil || !slices.Equal(hidden[:old], x.hidden) {
+		x.Index, x.last = retrieve.New(x.kernels), 0
+	}
+	if err = x.load(v, hidden); err != nil {
+		x.Index = nil // it may be half way
 		return err
 	}
-	for {
-		const page = 1024
-		found, err := v.Find(store.Filter{Kind: store.Evidence, After: x.last, Limit: page})
-		if err == nil && len(found) > 0 {
-			err = x.add(v, found)
-		}
-		if err != nil || len(found) < page {
-			x.seq = v.Seq()
-			return err
-		}
-	}
-}
-
-func (x *recallIndex) dropRemoved(v *store.View) error {
-	for after := x.seq; after < v.Seq(); {
-		commits, err := v.Changes(after, 16)
-		if len(commits) == 0 {
-			return err
-		}
-		for _, commit := range commits {
-			after = commit.Seq
-			for _, change := range commit.Changes {
-				switch change.Op {
-				case store.OpArchive, store.OpTombstone, store.OpPurge, store.OpPurgePayload:
-					x.Remove(int64(change.ID))
-				}
-			}
-		}
-	}
+	indexed, _ := slices.BinarySearch(hidden, x.last+1)
+	x.seq, x.hidden = v.Seq(), hidden[:indexed]
 	return nil
 }
 
-// add indexes a page of Evidence, in step with its rows of intake and vectors.
-func (x *recallIndex) add(v *store.View, page []*store.Element) error {
-	first, last := page[0].ID, page[len(page)-1].ID
-	var buffer []float32
-	const query = "SELECT evidence, envelope, vector FROM intake LEFT JOIN vectors USING (evidence) WHERE evidence BETWEEN ? AND ? ORDER BY evidence"
-	err := v.Query(query, func(rows *sql.Rows) error {
-		var id store.ID
-		var text, blob sql.RawBytes
-		if err := rows.Scan((*int64)(&id), &text, &blob); err != nil {
+func (x *recallIndex) load(v *store.View, hidden []store.ID) error {
+	var id store.ID
+	err := v.Query("SELECT evidence FROM entries WHERE gone > ? AND space = ?", func(rows *sql.Rows) error {
+		err := rows.Scan((*int64)(&id))
+		x.Remove(int64(id))
+		return err
+	}, x.seq, v.SpaceNumber())
+	if err != nil {
+		return err
+	}
+	var recorded int64
+	var entry, blob sql.RawBytes
+	var vector []float32
+	const query = "SELECT evidence, recorded, entry, vector FROM entries WHERE evidence > ? AND space = ? AND gone IS NULL AND entry IS NOT NULL ORDER BY evidence"
+	return v.Query(query, func(rows *sql.Rows) error {
+		if err := rows.Scan((*int64)(&id), &recorded, &entry, &blob); err != nil {
 			return err
 		}
-		for ; len(page) > 0 && page[0].ID <= id; page = page[1:] {
-			var came envelope
-			var vector []float32
-			if page[0].ID == id {
-				if err := json.Unmarshal(text, &came); err != nil {
-					return err
-				}
-				if len(blob) > 0 {
-					buffer = decodeVector(buffer, blob)
-					vector = buffer
-				}
-			}
-			if err := x.addTurn(page[0], came, vector); err != nil {
-				return err
-			}
+		if _, unseen := slices.BinarySearch(hidden, id); unseen {
+			return nil
 		}
-		return nil
-	}, int64(first), int64(last))
-	for i := 0; i < len(page) && err == nil; i++ {
-		err = x.addTurn(page[i], envelope{}, nil)
-	}
-	x.last = last
-	return err
-}
-
-func (x *recallIndex) addTurn(e *store.Element, came envelope, vector []float32) error {
-	text := payloadText(e)
-	if text == "" {
-		return nil
-	}
-	return x.Add(retrieve.Turn{
-		Ref: int64(e.ID), Seq: e.CreatedSeq, Speaker: came.From, Thread: came.Thread, Task: came.Task,
-		Time: e.ObservedAt, Text: text, Vector: vector, Trace: e.Class == traceClass,
-	})
+		x.last, vector = id, decodeVector(vector, blob)
+		return x.Add(int64(id), recorded, retrieve.Entry(entry), vector)
+	}, int64(x.last), v.SpaceNumber())
 }

@@ -21,13 +21,11 @@ CREATE TABLE IF NOT EXISTS intake (
 );
 CREATE UNIQUE INDEX IF NOT EXISTS intake_by_key ON intake (space, key) WHERE key IS NOT NULL;
 CREATE INDEX IF NOT EXISTS intake_waiting ON intake (space) WHERE processed IS NULL;
-CREATE TABLE IF NOT EXISTS vectors (evidence INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS embedders (space INTEGER PRIMARY KEY, since INTEGER NOT NULL, name TEXT NOT NULL, dims INTEGER NOT NULL);`
 
-// envelope is what came with a text, and is needed to form or index it later.
+// envelope is what came with a text, and is needed to form it later.
 type envelope struct {
 	From      string   `json:"from,omitempty"`
-	Thread    string   `json:"thread,omitempty"`
 	Task      string   `json:"task,omitempty"`
 	Verb      string   `json:"verb,omitempty"`
 	Perceived bool     `json:"perceived,omitempty"`
@@ -123,9 +121,6 @@ func eraseIntake(tx *store.Tx, erased []store.Erasure, embedder Embedder) error 
 		if text := payloadText(x.Element); text != "" {
 			texts = append(texts, text)
 		}
-		if _, err := tx.Exec("DELETE FROM vectors WHERE evidence = ?", int64(x.Element.ID)); err != nil {
-			return err
-		}
 		const blank = `UPDATE intake SET digest = NULL, processed = coalesce(processed, ?2), envelope = iif(?3, envelope, '{}') WHERE evidence = ?1`
 		if _, err := tx.Exec(blank, int64(x.Element.ID), tx.NextSeq(), x.PayloadOnly); err != nil {
 			return err
@@ -139,7 +134,6 @@ func eraseIntake(tx *store.Tx, erased []store.Erasure, embedder Embedder) error 
 
 func rewindIntake(tx *store.Tx, seq int64) error {
 	for _, statement := range []string{
-		"DELETE FROM vectors WHERE evidence IN (SELECT evidence FROM intake WHERE space = ?1 AND recorded > ?2)",
 		"DELETE FROM intake WHERE space = ?1 AND recorded > ?2",
 		"UPDATE intake SET processed = iif(digest IS NULL, recorded, NULL), outcome = '{}' WHERE space = ?1 AND processed > ?2",
 		"DELETE FROM embedders WHERE space = ?1 AND since > ?2",

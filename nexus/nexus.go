@@ -72,6 +72,7 @@ func Open(ctx context.Context, opts Options) (*Nexus, error) {
 		Dir: opts.Dir, ReadOnly: opts.ReadOnly, NoSync: opts.NoSync, Packages: packages,
 		Extensions: []store.Extension{
 			intakeTables(opts.Embedder),
+			indexTables(),
 		},
 	})
 	if err != nil {

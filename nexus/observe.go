@@ -14,6 +14,9 @@ import (
 	"github.com/orrery/orrery/nexus/internal/store"
 )
 
+// intakeChannel is the origin of what the five intents write.
+const intakeChannel = "memory"
+
 // The verbs of intents other than observe.
 const (
 	verbRevise   = "revise"
@@ -135,7 +138,7 @@ func (n *Nexus) admit(ctx context.Context, intents []intent) ([]Receipt, error) 
 	}
 	receipts := make([]Receipt, len(intents))
 	var failures []error
-	_, err := n.session.Write(ctx, store.TxOptions{Now: latest, Channel: "memory"}, func(tx *store.Tx) error {
+	_, err := n.session.Write(ctx, store.TxOptions{Now: latest, Channel: intakeChannel}, func(tx *store.Tx) error {
 		f, err := n.newFormation(tx)
 		for i := 0; i < len(intents) && err == nil; i++ {
 			receipts[i], err = f.admit(&intents[i])
@@ -255,7 +258,7 @@ func (n *Nexus) Process(ctx context.Context) ([]Receipt, error) {
 }
 
 func (n *Nexus) complete(ctx context.Context, evidence store.ID, in *intent) (receipt Receipt, err error) {
-	_, err = n.session.Write(ctx, store.TxOptions{Now: in.Time, Channel: "memory"}, func(tx *store.Tx) error {
+	_, err = n.session.Write(ctx, store.TxOptions{Now: in.Time, Channel: intakeChannel}, func(tx *store.Tx) error {
 		f, err := n.newFormation(tx)
 		if err != nil {
 			return err

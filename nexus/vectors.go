@@ -85,26 +85,25 @@ func (n *Nexus) embed(ctx context.Context, texts []string, vectors [][]float32) 
 	return nil
 }
 
-// saveVector keeps an observation's vector. The first one fixes the Space's embedder.
-func (f *formation) saveVector(evidence store.ID, vector []float32) error {
+// admitVector checks an observation's vector. The first one fixes the Space's embedder.
+func (f *formation) admitVector(vector []float32) error {
 	if vector == nil {
 		return nil
 	}
-	if f.space.dims == 0 {
-		f.space = vectorSpace{f.embedder, len(vector)}
-		if _, err := f.tx.Exec("INSERT INTO embedders VALUES (?, ?, ?, ?)", f.tx.SpaceNumber(), f.tx.NextSeq(), f.embedder, len(vector)); err != nil {
-			return err
-		}
+	if f.space.dims != 0 {
+		return f.space.admits(f.embedder, len(vector))
 	}
-	if err := f.space.admits(f.embedder, len(vector)); err != nil {
-		return err
-	}
+	f.space = vectorSpace{f.embedder, len(vector)}
+	_, err := f.tx.Exec("INSERT INTO embedders VALUES (?, ?, ?, ?)", f.tx.SpaceNumber(), f.tx.NextSeq(), f.embedder, len(vector))
+	return err
+}
+
+func encodeVector(vector []float32) []byte {
 	blob := make([]byte, 0, 4*len(vector))
 	for _, x := range vector {
 		blob = binary.LittleEndian.AppendUint32(blob, math.Float32bits(x))
 	}
-	_, err := f.tx.Exec("INSERT INTO vectors VALUES (?, ?)", int64(evidence), blob)
-	return err
+	return blob
 }
 
 func decodeVector(dst []float32, blob []byte) []float32 {

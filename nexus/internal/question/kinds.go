@@ -8,8 +8,8 @@ import (
 
 // kinds maps a term to the more general ones by which people ask for it, so that
 // "a canoe" answers "What boat?". A list and not an embedding, which also puts
-// a bicycle close to a car.
-var kinds = func() map[string][]string {
+// a bicycle close to a car. general holds those general terms.
+var kinds, general = func() (map[string][]string, words.Set) {
 	const table = `pet animal: dog cat puppy kitten rabbit hamster parrot turtle horse goldfish
 		boat: canoe kayak yacht dinghy sailboat
 		vehicle: car bike bicycle motorbike motorcycle scooter van truck
@@ -24,14 +24,17 @@ var kinds = func() map[string][]string {
 		diet: vegetarian vegan pescatarian
 		kid child: son daughter child kid
 		sibling: brother sister`
-	general := map[string][]string{}
+	kinds, general := map[string][]string{}, words.Set{}
 	for row := range strings.Lines(table) {
 		heads, members, _ := strings.Cut(row, ":")
-		for _, member := range words.Terms(members) {
-			general[member] = append(general[member], words.Terms(heads)...)
+		for _, head := range words.Terms(heads) {
+			general[head] = true
+			for _, member := range words.Terms(members) {
+				kinds[member] = append(kinds[member], head)
+			}
 		}
 	}
-	return general
+	return kinds, general
 }()
 
 func withKinds(terms []string) []string {

@@ -187,6 +187,16 @@ func (q Question) Resembles(text string) float64 {
 	return max(q.Share(text), float64(overlap(terms, q.Terms))/float64(max(1, len(terms))))
 }
 
+// Exhausts reports whether some names and predicates leave no word of the question
+// over, other than words for a kind of thing ("What boat?").
+func (q Question) Exhausts(names string, predicates []string) bool {
+	known := words.Terms(names)
+	for _, predicate := range predicates {
+		known = append(known, cuesOf(predicate)...)
+	}
+	return !slices.ContainsFunc(q.Terms, func(term string) bool { return !slices.Contains(known, term) && !general[term] })
+}
+
 // OnlyAsks reports whether the question is just names and the words for a predicate.
 func (q Question) OnlyAsks(predicate string) bool {
 	return overlap(q.Terms, slices.Concat(q.Names, cuesOf(predicate))) == len(q.Terms)
