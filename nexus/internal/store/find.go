@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"iter"
 	"slices"
+	"strconv"
 
 	"github.com/orrery/orrery/nexus/internal/schema"
 )
@@ -60,31 +61,47 @@ func (v *View) scan(f Filter, yield func(*Element) bool) error {
 	if err := f.resolve(v.Schema()); err != nil {
 		return err
 	}
+	yielded := 0
+	offer := func(e *Element) (more bool) {
+		if e == nil || !f.matches(e) {
+			return true
+		}
+		yielded++
+		return yield(e) && yielded != f.Limit
+	}
+	if !v.fresh.covers(f.Proposition) {
+		return v.scanIndex(f, offer)
+	}
+	assertions, err := v.freshReferrers(f.Proposition, byProposition)
+	for _, a := range assertions {
+		if !offer(a) {
+			break
+		}
+	}
+	return err
+}
+
+// scanIndex offers what the Filter's best index holds, and nil for what is hidden.
+func (v *View) scanIndex(f Filter, offer func(*Element) bool) error {
 	from, key, args, paged := f.plan(v.space)
 	after, end := f.After, (Activity + 1).first()
 	if f.Kind != 0 {
 		after, end = max(after, f.Kind.first()), (f.Kind + 1).first()
 	}
 	// Pages start small, as most callers want few, and grow to a bound.
-	for page, yielded := 16, 0; ; page = min(4*page, 1024) {
+	for page := 16; ; page = min(4*page, 1024) {
 		query := from + " AND " + key + " > ? AND " + key + " < ?"
 		if paged {
-			query += " ORDER BY " + key + " " + pageLimits[page]
+			// Spelled out, because SQLite plans a statement anew for each bound LIMIT.
+			query += " ORDER BY " + key + " LIMIT " + strconv.Itoa(page)
 		}
 		rows, err := v.rows(query, append(args, int64(after), int64(end))...)
 		if err != nil {
 			return err
 		}
 		for i := range rows {
-			e, err := v.readable(&rows[i])
-			if err != nil {
+			if e, err := v.readable(&rows[i]); err != nil || !offer(e) {
 				return err
-			}
-			if e == nil || !f.matches(e) {
-				continue
-			}
-			if yielded++; !yield(e) || yielded == f.Limit {
-				return nil
 			}
 		}
 		if !paged || len(rows) < page {
@@ -94,11 +111,7 @@ func (v *View) scan(f Filter, yield func(*Element) bool) error {
 	}
 }
 
-// pageLimits are spelled out because SQLite plans a statement anew whenever a
-// bound LIMIT is set.
-var pageLimits = map[int]string{16: "LIMIT 16", 64: "LIMIT 64", 256: "LIMIT 256", 1024: "LIMIT 1024"}
-
-// from starts a query over the View's rows; it ends inside the WHERE clause.
+// These start a query over the View's rows, and end inside the WHERE clause.
 const (
 	fromElements = "elements e WHERE e.space = ? AND e.created <= ?"
 	fromMentions = "mentions m CROSS JOIN elements e ON e.id = m.source WHERE e.space = ? AND e.created <= ?"
@@ -120,6 +133,9 @@ func (v *View) rows(query string, args ...any) ([]row, error) {
 func (v *View) readable(r *row) (*Element, error) {
 	if !v.sees(r.labels.String) {
 		return nil, nil
+	}
+	if _, known := v.cache[ID(r.id)]; known {
+		return v.Get(ID(r.id))
 	}
 	e, err := v.version(r)
 	if err != nil {
@@ -149,6 +165,9 @@ func (v *View) elements(query string, args ...any) ([]*Element, error) {
 
 // mentioning returns the elements that have, or once had, target in a field.
 func (v *View) mentioning(target int64, field string) ([]*Element, error) {
+	if v.fresh.covers(ID(target)) {
+		return v.freshReferrers(ID(target), field)
+	}
 	return v.elements(fromMentions+" AND m.target = ? AND m.field = ?", target, fieldCode(field))
 }
 
@@ -230,6 +249,7 @@ func (f *Filter) plan(space int64) (from, key string, args []any, paged bool) {
 func (f *Filter) matches(e *Element) bool {
 	linked := func(l Link) bool { return fits(f.LinkField, l.Field) && fits(f.LinkTo, l.To) }
 	return (f.States == nil && e.State == Active || slices.Contains(f.States, e.State)) &&
+		fits(f.Kind, e.Kind()) && e.ID > f.After &&
 		fits(f.Type, e.Type) && fits(f.Key, e.Key) && fits(f.Name, e.Name) && fits(f.CanonicalID, e.CanonicalID) &&
 		fits(f.ClientKey, e.ClientKey) && fits(f.Class, e.Class) &&
 		fits(f.Subject, e.Subject) && fits(f.Predicate, e.Predicate) &&

@@ -74,7 +74,7 @@ func (v *View) AsOf(seq int64) (*View, error) {
 
 func (v *View) at(seq int64) *View {
 	past := *v
-	past.seq, past.past, past.cache = seq, true, map[ID]cached{}
+	past.seq, past.past, past.cache, past.fresh = seq, true, map[ID]cached{}, nil
 	return &past
 }
 

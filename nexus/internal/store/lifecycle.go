@@ -210,5 +210,6 @@ func (tx *Tx) Merge(source, target ID) error {
 	case from.CanonicalID != "" && into.CanonicalID != "":
 		return conflict("their canonical ids differ")
 	}
+	tx.merges = true
 	return tx.rewrite(from, OpMerge, func(e *Element) { e.State, e.MergedInto = Merged, target })
 }

@@ -201,6 +201,15 @@ func (h *history) commit(w *world) int64 {
 		for range 1 + h.random.IntN(3) {
 			h.step(tx)
 		}
+		// A transaction reads its own writes by other means than later readers do.
+		triple := h.triple()
+		if len(h.claims) > 0 {
+			triple = h.claims[len(h.claims)-1].triple
+		}
+		status, support, opposition := h.belief(triple, noon, nil)
+		if b := must(tx.Belief(triple, atNoon)); b.Status != status || math.Abs(b.Support.Score-support)+math.Abs(b.Opposition.Score-opposition) > 1e-9 {
+			w.t.Fatalf("in a transaction got %+v, want %s at %v against %v", b, status, support, opposition)
+		}
 	}).Seq
 }
 

@@ -134,6 +134,7 @@ const (
 	byClientKey   = "#client_key"
 	byFingerprint = "#fingerprint"
 	byContext     = "#context"
+	byProposition = "#proposition" // only in the fresh index
 	byMerge       = "#merged_into"
 )
 
@@ -155,7 +156,7 @@ func mentions(space int64, e *Element) []mention {
 		all = append(all, mention{int64(id), fieldCode(byContext)})
 	}
 	if e.MergedInto != 0 {
-		all = append(all, mention{int64(e.MergedInto), fieldCode(byMerge)})
+		all = append(all, mention{int64(e.MergedInto), fieldCode(byMerge)}, mention{0, space})
 	}
 	return all
 }

@@ -42,7 +42,8 @@ CREATE INDEX elements_labelled ON elements (space) WHERE labels IS NOT NULL;
 CREATE TABLE history (id INTEGER NOT NULL, seq INTEGER NOT NULL, body TEXT NOT NULL, UNIQUE (id, seq));
 
 -- Every name, key and reference that any version of source has had. Readers
--- check what they find here against the version that they see.
+-- check what they find here against the version that they see. Target 0, with a
+-- Space as its field, lists the merged Concepts of that Space.
 CREATE TABLE mentions (
   target INTEGER NOT NULL, field INTEGER NOT NULL, source INTEGER NOT NULL,
   PRIMARY KEY (target, field, source)

@@ -104,7 +104,7 @@ func (s *Session) begin(ctx context.Context, c *conn, options TxOptions) (*Tx, e
 	if err != nil {
 		return nil, err
 	}
-	options.Now = options.Now.UTC()
+	options.Now, v.fresh = options.Now.UTC(), &freshIndex{referrers: map[mention][]ID{}}
 	tx := &Tx{View: v, options: options, stamp: options.Now.Truncate(time.Microsecond), reserved: map[ID]bool{}, changed: map[ID]int{}}
 	var last int64
 	found, err := c.row("SELECT at FROM commits WHERE space = ? AND seq = ?", []any{v.space, v.seq}, &last)

@@ -38,7 +38,9 @@ type View struct {
 	schema  *control // as of seq
 	seesAll bool
 	engine  bool // the store itself is looking, and may do anything
+	merges  bool // some Concept has been merged
 	cache   map[ID]cached
+	fresh   *freshIndex // in a transaction
 }
 
 // cached is an element with the labels that it has today.
@@ -70,9 +72,10 @@ func (s *Session) view(ctx context.Context, c *conn) (*View, error) {
 	}
 	v := &View{ctx: ctx, session: s, conn: c, cache: map[ID]cached{}}
 	const query = `SELECT id, (SELECT coalesce(max(seq), 0) FROM commits WHERE space = id),
-		(SELECT body FROM controls WHERE space = id ORDER BY seq DESC LIMIT 1) FROM spaces WHERE name = ?`
+		(SELECT body FROM controls WHERE space = id ORDER BY seq DESC LIMIT 1),
+		EXISTS (SELECT 1 FROM mentions WHERE target = 0 AND field = id) FROM spaces WHERE name = ?`
 	var body string
-	found, err := c.row(query, []any{s.space}, &v.space, &v.seq, &body)
+	found, err := c.row(query, []any{s.space}, &v.space, &v.seq, &body, &v.merges)
 	if err != nil {
 		return nil, err
 	}
@@ -289,7 +292,7 @@ func (v *View) Identity(id ID) ([]ID, error) {
 		return nil, err
 	}
 	ids := []ID{id}
-	for i := 0; i < len(ids) && id.Kind() == Concept; i++ {
+	for i := 0; i < len(ids) && id.Kind() == Concept && v.merges; i++ {
 		merged, err := v.mentioning(int64(ids[i]), byMerge)
 		if err != nil {
 			return nil, err

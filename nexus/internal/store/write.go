@@ -31,6 +31,7 @@ func (tx *Tx) nextID(kind Kind) (ID, error) {
 			return 0, err
 		}
 		tx.next[kind] = max(ID(last), kind.first())
+		tx.fresh.after[kind] = tx.next[kind]
 	}
 	return tx.next[kind] + 1, nil
 }
@@ -68,6 +69,7 @@ func (tx *Tx) insert(e *Element) error {
 	delete(tx.reserved, e.ID)
 	tx.next[e.Kind()] = max(tx.next[e.Kind()], e.ID)
 	tx.record(e, OpCreate)
+	tx.fresh.add(mention{int64(e.Proposition), fieldCode(byProposition)}, e.ID)
 	return tx.mention(e, nil)
 }
 
@@ -184,6 +186,7 @@ func (tx *Tx) mention(e, old *Element) error {
 	}
 	for _, m := range mentions(tx.space, e) {
 		if !had[m] {
+			tx.fresh.add(m, e.ID)
 			if err := tx.conn.run("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?)", m.target, m.field, int64(e.ID)); err != nil {
 				return err
 			}
