@@ -43,10 +43,9 @@ func (r *row) decode() (*Element, error) {
 	return e, nil
 }
 
-func encodeBody(e *Element) (string, error) {
-	bare := *e
-	bare.Payload, bare.ContentRef = nil, ""
-	body, err := json.Marshal(&bare)
+func (tx *Tx) encodeBody(e *Element) (string, error) {
+	body, err := appendBody(tx.scratch[:0], e)
+	tx.scratch = body
 	if err != nil {
 		return "", kiperr.New(kiperr.TypeMismatch, "%s cannot be stored: %w", e.ID, err)
 	}

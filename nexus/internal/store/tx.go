@@ -66,6 +66,7 @@ type Tx struct {
 	imported  bool
 	erased    bool
 	result    json.RawMessage
+	scratch   []byte
 }
 
 var errDryRun = errors.New("dry run")

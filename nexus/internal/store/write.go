@@ -52,7 +52,7 @@ func (tx *Tx) insert(e *Element) error {
 	e.Version, e.CreatedSeq, e.UpdatedSeq, e.CreatedAt, e.UpdatedAt = 1, tx.NextSeq(), tx.NextSeq(), tx.stamp, tx.stamp
 	e.Origin.Principal, e.Origin.Channel = tx.Principal(), cmp.Or(e.Origin.Channel, tx.options.Channel)
 	e.Governance.Classification = tx.options.Classification
-	body, err := encodeBody(e)
+	body, err := tx.encodeBody(e)
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (tx *Tx) rewrite(old *Element, op Op, edit func(*Element)) error {
 		}
 		e.Version, e.UpdatedSeq, e.UpdatedAt = old.Version+1, tx.NextSeq(), tx.stamp
 	}
-	body, err := encodeBody(e)
+	body, err := tx.encodeBody(e)
 	if err != nil {
 		return err
 	}
