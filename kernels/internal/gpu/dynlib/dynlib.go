@@ -27,6 +27,9 @@ type Func struct {
 
 // Open loads the first of the libraries that can be loaded.
 func Open(paths ...string) (*Library, error) {
+	// The reason for a failure is kept by the thread that met it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	var first error
 	for _, path := range paths {
 		handle, err := open(path)
