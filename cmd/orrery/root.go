@@ -19,6 +19,7 @@ func rootCommand() *cobra.Command {
 		reportCommand(),
 		initCommand(),
 		paramsCommand(),
+		basinCommand(),
 		benchCommand(),
 		doctorCommand(),
 		memoryCommand(),
