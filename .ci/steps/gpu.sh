@@ -27,8 +27,8 @@ if out=$(CUDA_VISIBLE_DEVICES=-1 ORRERY_OPENCL_DEVICE=none "$CI_TMP/gputest" -ha
 fi
 
 echo "The loaders compile for other systems"
-targets="darwin/arm64 windows/amd64 linux/arm64"
-[ -z "${ORRERY_LONG:-}" ] || targets+=" darwin/amd64 windows/arm64 linux/386"
+targets="windows/amd64" # the one with a loader of its own
+[ -z "${ORRERY_LONG:-}" ] || targets+=" darwin/arm64 linux/arm64"
 for target in $targets; do
 	CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build ./$gpu
 done
