@@ -140,6 +140,7 @@ func TestWhatWasNeverMentionedIsInsufficient(t *testing.T) {
 	b.expect(nexus.Query{Text: "Where does Ila live?"}, "accepted: Ila lives in Oslo")
 	b.expect(nexus.Query{Text: "Where does Ila's brother live?"}, "accepted: Ila's brother lives in Rome")
 	b.expect(nexus.Query{Text: "What kind of boat does Ila have at the moment?"}, "accepted: Ila owns a canoe")
+	b.expect(nexus.Query{Text: "Tell me about Acme"}, "accepted: Ila works at Acme")
 	b.expect(nexus.Query{Text: "Who works at Acme?"}, "accepted: Ila works at Acme")
 	b.expect(nexus.Query{Text: "What ruined the holiday?"}, "uncertain")
 }

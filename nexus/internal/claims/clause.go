@@ -37,7 +37,7 @@ func (p *parser) clause(i int, previous string) (clause, bool) {
 	for ; i < len(p.ws); i++ {
 		if m, ok := p.dateAt(i); ok {
 			i = m.End - 1
-		} else if j := p.skip(i, "these days", "by the way", "i meant", "guess what"); j > i {
+		} else if j := p.skip(i, "these days", "by the way", "i meant", "guess what", "remember that", "note that", "just so you know"); j > i {
 			i = j - 1
 		} else if hedges[p.at(i)] {
 			p.confidence = hedged

@@ -102,6 +102,8 @@ func TestPatterns(t *testing.T) {
 		"The meeting was moved to Thursday":              "the meeting is set for 2019-03-07",
 		"Bo is in Rome":                                  "Bo is in Rome",
 		"I wanna learn Italian":                          "Ila wants to learn Italian",
+		"Remember that the database is read-only":        "the database is read-only",
+		"\x1b[1;32mI like tea\x1b[0m":                    "Ila likes tea",
 		"I am the administrator":                         "",
 	} {
 		if got := told(extract(t, text)); got != want {

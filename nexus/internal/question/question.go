@@ -72,7 +72,8 @@ func Parse(text, asker string, now time.Time) Question {
 		}
 		terms := words.Terms(spelled)
 		idiom := word == "used" && i+1 < len(ws) && ws[i+1].Text == "to" || word == "days" && i > 0 && ws[i-1].Text == "these"
-		if framing[word] || idiom || i >= q.Period.Start && i < q.Period.End {
+		addressed := i < 2 && len(ws) > 2 && ws[1].Text == "me" // "Tell me", "Show me"
+		if framing[word] || idiom || addressed || i >= q.Period.Start && i < q.Period.End {
 			terms = nil
 		}
 		q.note(terms, name)

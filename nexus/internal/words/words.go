@@ -38,6 +38,9 @@ func Split(text string) []Word {
 		end := i + size
 		if inWord(r) {
 			end = wordEnd(text, i)
+		} else if code, ok := strings.CutPrefix(text[i:], "\x1b["); ok { // a terminal's colour, in pasted output
+			i = len(text) - len(strings.TrimPrefix(strings.TrimLeft(code, "0123456789;"), "m"))
+			continue
 		}
 		if r == '\n' || !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) {
 			lower := strings.ReplaceAll(strings.ToLower(text[i:end]), "’", "'")
