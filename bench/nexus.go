@@ -127,14 +127,18 @@ func nexusCore(ctx context.Context, dir string, opts NexusOptions) (rows []Nexus
 		defer load.Close()
 		loads = append(loads, load)
 		fmt.Fprintf(opts.Log, "Taking in %d assertions\n", n)
-		start := time.Now()
-		for done := 0; done < n; {
-			if done, err = load.Add(ctx, intakeBatch); err != nil {
-				return nil, err
+		var took effort
+		err = took.spend(func() (err error) {
+			for done := 0; done < n && err == nil; {
+				done, err = load.Add(ctx, intakeBatch)
 			}
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
 		if opts.wants("intake") {
-			compared, err := againstSQLite(ctx, folder, NexusRow{Op: "intake", N: n, Seconds: time.Since(start).Seconds() / float64(n)}, opts.Log)
+			compared, err := againstSQLite(ctx, folder, "intake", n, took, opts.Log)
 			if err != nil {
 				return nil, err
 			}

@@ -20,7 +20,7 @@ func nexusObserve(ctx context.Context, dir string, opts NexusOptions) (rows []Ne
 		if err != nil {
 			return nil, err
 		}
-		compared, err := againstSQLite(ctx, folder, NexusRow{Op: "observe", N: n, Seconds: took.Seconds() / float64(n)}, opts.Log)
+		compared, err := againstSQLite(ctx, folder, "observe", n, took, opts.Log)
 		if err != nil {
 			return nil, err
 		}
@@ -35,10 +35,10 @@ var chatClaims = []string{
 	"I like jazz.", "I have a dog.", "I enjoy chess.", "I love poetry.", "I dislike rain.",
 }
 
-func observeChat(ctx context.Context, dir string, n int) (took time.Duration, err error) {
+func observeChat(ctx context.Context, dir string, n int) (took effort, err error) {
 	memory, err := nexus.Open(ctx, nexus.Options{Dir: dir})
 	if err != nil {
-		return 0, err
+		return took, err
 	}
 	defer memory.Close()
 	speakers, opening := n/len(chatClaims), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -49,15 +49,17 @@ func observeChat(ctx context.Context, dir string, n int) (took time.Duration, er
 				From: "speaker " + strconv.Itoa(i%speakers), Text: chatClaims[i/speakers], Time: opening.Add(time.Duration(i) * time.Second),
 			})
 		}
-		start := time.Now()
-		receipts, err := memory.ObserveBatch(ctx, batch)
+		var receipts []nexus.Receipt
+		err := took.spend(func() (err error) {
+			receipts, err = memory.ObserveBatch(ctx, batch)
+			return err
+		})
 		if err != nil {
-			return 0, err
+			return took, err
 		}
-		took += time.Since(start)
 		for i, receipt := range receipts {
 			if len(receipt.Claims) != 1 {
-				return 0, fmt.Errorf("%q made %d claims, and the benchmark counts on one", batch[i].Text, len(receipt.Claims))
+				return took, fmt.Errorf("%q made %d claims, and the benchmark counts on one", batch[i].Text, len(receipt.Claims))
 			}
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	_ "modernc.org/sqlite" // the driver that the Nexus uses
 )
@@ -16,7 +15,7 @@ import (
 // againstSQLite compares an intake, which filled the store in dir, with inserting
 // that store's rows through the same driver, as durably and in as many
 // transactions. The peer gets its rows ready-made and in key order.
-func againstSQLite(ctx context.Context, dir string, ours NexusRow, log io.Writer) (rows []NexusRow, err error) {
+func againstSQLite(ctx context.Context, dir, op string, n int, ours effort, log io.Writer) (rows []NexusRow, err error) {
 	source, err := sql.Open("sqlite", filepath.Join(dir, "nexus.db"))
 	if err != nil {
 		return nil, err
@@ -28,54 +27,57 @@ func againstSQLite(ctx context.Context, dir string, ours NexusRow, log io.Writer
 	}{{"bare SQLite", false}, {"SQLite with the same indexes", true}} {
 		fmt.Fprintf(log, "Inserting the same rows into %s\n", peer.name)
 		path := filepath.Join(dir, "peer.db")
-		took, err := reinsert(ctx, source, path, peer.indexed, (ours.N+intakeBatch-1)/intakeBatch)
+		took, err := reinsert(ctx, source, path, peer.indexed, (n+intakeBatch-1)/intakeBatch)
 		if err == nil {
 			err = os.Remove(path)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", peer.name, err)
 		}
-		rows = append(rows, ours.against(peer.name, took.Seconds()/float64(ours.N)))
+		row := NexusRow{Op: op, N: n, Seconds: ours.wall / float64(n)}.against(peer.name, took.wall/float64(n))
+		// The system counts processor time in hundredths of a second.
+		if took.processor >= 0.2 {
+			row.Note = fmt.Sprintf("%.2f times the processor time", ours.processor/took.processor)
+		}
+		rows = append(rows, row)
 	}
 	return rows, nil
 }
 
 // reinsert copies source's tables into a new database, and returns the time that
 // the transactions took. Reading the rows is not counted.
-func reinsert(ctx context.Context, source *sql.DB, path string, indexed bool, batches int) (took time.Duration, err error) {
+func reinsert(ctx context.Context, source *sql.DB, path string, indexed bool, batches int) (took effort, err error) {
 	peer, err := sql.Open("sqlite", path+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=cache_size(-32768)")
 	if err != nil {
-		return 0, err
+		return took, err
 	}
 	defer peer.Close()
 	peer.SetMaxOpenConns(1)
 	names, err := copySchema(ctx, source, peer, indexed)
 	if err != nil {
-		return 0, err
+		return took, err
 	}
 	tables := make([]sourceTable, len(names))
 	for i, name := range names {
 		t := &tables[i]
 		t.name = `"` + name + `"`
 		if err := source.QueryRowContext(ctx, "SELECT count(*) FROM "+t.name).Scan(&t.left); err != nil {
-			return 0, err
+			return took, err
 		}
 		if t.cursor, err = source.QueryContext(ctx, "SELECT * FROM "+t.name); err != nil { //nolint:rowserrcheck // read checks it
-			return 0, err
+			return took, err
 		}
 		defer t.cursor.Close()
 	}
 	for ; batches > 0; batches-- {
 		for i := range tables {
 			if err := tables[i].read((tables[i].left + batches - 1) / batches); err != nil {
-				return 0, err
+				return took, err
 			}
 		}
-		start := time.Now()
-		if err := insertBatch(peer, tables); err != nil {
-			return 0, err
+		if err := took.spend(func() error { return insertBatch(peer, tables) }); err != nil {
+			return took, err
 		}
-		took += time.Since(start)
 	}
 	return took, nil
 }
