@@ -23,6 +23,7 @@ func rootCommand() *cobra.Command {
 		benchCommand(),
 		doctorCommand(),
 		memoryCommand(),
+		capsuleCommand(),
 	)
 	return root
 }

@@ -171,7 +171,7 @@ func Parse(data []byte) (*Capsule, error) {
 		return nil, kiperr.New(kiperr.UnsupportedProtocolVersion, "the capsule has format version %d, and this build reads up to version %d", file.FormatVersion, FormatVersion).
 			WithHint("import it with a newer Orrery")
 	case err != nil:
-		return nil, kiperr.New(kiperr.ArtifactParseError, "not a capsule%s: %w", kiperr.Position(data, err), err).WithHint("if it was cut short, fetch it again")
+		return nil, kiperr.New(kiperr.ArtifactParseError, "not a capsule: JSON%s: %w", kiperr.Position(data, err), err).WithHint("if it was cut short, fetch it again")
 	case file.Format != format || file.FormatVersion < 1 || file.Payload == nil:
 		return nil, kiperr.New(kiperr.ArtifactParseError, "not a capsule").WithHint(`a capsule has the "format" %q, a "format_version" and a "payload"`, format)
 	}
