@@ -69,7 +69,7 @@ func (s *State) Pulsing() bool { return s.pulse.Stage != between }
 
 func (s *State) cadence() float64 {
 	p := &s.params().Pulse
-	if s.clock.since(s.pulse.Roused) >= p.Lull {
+	if float64(s.pulse.Last-s.pulse.Roused)/1e9 >= p.Lull {
 		return p.SlowCadence
 	}
 	return p.Cadence
@@ -195,7 +195,7 @@ func feel(d *draft, memory uint64) {
 		Heard: s.pulse.Heard, Anxiety: in[inner.Anxiety], Stress: in.Stress(), Support: in.Support(),
 		Curiosity: in[inner.Curiosity], Boredom: in[inner.Boredom],
 		Omega: s.sentinel.Omega, OmegaChange: s.sentinel.Omega - s.pulse.Omega, StrainChange: s.sentinel.Strain - s.pulse.Strain,
-		Divergence: a.Readings.Divergence, Temperature: a.Readings.Temperature,
+		Fatigue: in[inner.Fatigue], Entropy: a.Readings.Entropy, Divergence: a.Readings.Divergence, Temperature: a.Readings.Temperature,
 	}
 	packet := s.packets.Next(&p.Affect, body.Emotion(), a.Position, memory)
 	a.Feeling = s.packets.Sample(&p.Affect, &packet, a.Position)

@@ -19,7 +19,7 @@ func (s *State) NextTick() time.Time {
 	seconds := max(p.ShortestRest, min(p.LongestRest, math.Floor(c.since(c.LastEvent)/8)))
 	if c.Mode == active {
 		if seconds = s.cadence() - c.since(s.pulse.Last); seconds < 0.001 {
-			seconds = s.cadence()
+			seconds = s.cadence() // the pulse that was due failed
 		}
 	}
 	return s.Time().Add(time.Duration(math.Ceil(num.Mul(seconds, 1e9))))

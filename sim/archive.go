@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 
 	"github.com/orrery/orrery/actor"
@@ -80,6 +81,12 @@ func (a *archive) reach(ctx context.Context, tick uint64, visit func(*journal.St
 		return fault.At(a.dir, 0, 0, "the run has no tick %d; its last is %d", tick, a.tick)
 	}
 	return nil
+}
+
+// skipToEnd makes a closed journal's final checkpoint the one to start from.
+func (a *archive) skipToEnd(ctx context.Context) error {
+	a.journal.OnCheckpoint = func(c *journal.Checkpoint) error { a.journal.First = *c; return nil }
+	return a.each(ctx, math.MaxUint64, func(*journal.Step) error { return nil })
 }
 
 // engine returns an engine at the archive's first checkpoint, which reads the

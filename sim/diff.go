@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -128,9 +127,10 @@ func compare(ctx context.Context, a, b string, tick uint64) ([]Change, error) {
 	add("event", x.Event, y.Event)
 	add("mode", x.Mode, y.Mode)
 	add("phase", x.Phase, y.Phase)
-	for _, name := range slices.Sorted(maps.Keys(x.State)) {
-		if other, ok := y.State[name]; ok {
-			add(name, x.State[name], other)
+	for _, name := range actor.Variables() {
+		a, inA := x.State[name]
+		if b, inB := y.State[name]; inA && inB {
+			add(name, a, b)
 		}
 	}
 	if len(changes) == 0 {

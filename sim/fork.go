@@ -60,6 +60,11 @@ func Fork(ctx context.Context, parent, dir string, branch Branch, options Option
 		options.Notices = append(options.Notices, fmt.Sprintf("the parent's mind was %q; the fork goes on with the built-in one", name))
 	}
 	if !a.current() {
+		if branch.At >= a.manifest.Ticks && a.manifest.Journal != "" {
+			if err := a.skipToEnd(ctx); err != nil {
+				return nil, err
+			}
+		}
 		branch.At = a.tick
 		options.Notices = append(options.Notices, fmt.Sprintf("the parent was made under equations %d; its actor is carried on under equations %d from the checkpoint of tick %d",
 			a.journal.Equations, actor.Equations, a.tick))

@@ -68,6 +68,8 @@ func (m *memory) branch(ctx context.Context, parent string, sequence uint64) err
 // An observation's key is its text's handle, which is how recall and erasure find their way back.
 const keyPrefix = "content:"
 
+func keyOf(handle uint64) string { return keyPrefix + strconv.FormatUint(handle, 10) }
+
 func handleOf(key string) (handle uint64) {
 	if digits, ok := strings.CutPrefix(key, keyPrefix); ok {
 		handle, _ = strconv.ParseUint(digits, 10, 64) // another's key gives 0, which is no handle
@@ -84,7 +86,7 @@ func (m *memory) observation(request actor.Request) (nexus.Observation, error) {
 	}
 	reading, err := contents.Get(contents.ReadingOf(request.Content))
 	o := nexus.Observation{
-		Key: keyPrefix + strconv.FormatUint(request.Content, 10), From: speaker(&said), Text: said.Text,
+		Key: keyOf(request.Content), From: speaker(&said), Text: said.Text,
 		Time: time.Unix(0, request.Time).UTC(), Vector: reading.Vector,
 	}
 	origin := actor.Origin(said.Origin)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"path/filepath"
@@ -30,7 +31,7 @@ func newRecorder(dir string, e *Engine, summary *Summary) (*recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.journal, err = journal.Create(filepath.Join(dir, journalDir), actor.Equations, commonNames(), e.options.segment, first); err != nil {
+	if r.journal, err = journal.Create(filepath.Join(dir, journalDir), cmp.Or(e.options.equations, actor.Equations), commonNames(), e.options.segment, first); err != nil {
 		return nil, err
 	}
 	if r.tracer, err = newTracer(filepath.Join(dir, TraceDir), e); err != nil {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -27,11 +28,14 @@ func Run(ctx context.Context, dir string, setup Setup, source event.Source, opti
 	} else if err != nil {
 		return nil, err
 	}
-	return record(ctx, dir, newManifest(setup),
-		func(contents *content.Store) (*Engine, error) {
-			return genesis(setup, first.Time, options, contents, filepath.Join(dir, nexusDir))
-		},
+	return record(ctx, dir, newManifest(setup), starter(dir, setup, first.Time, options),
 		func(e *Engine) error { return e.Play(ctx, &startingWith{&first, source}) })
+}
+
+func starter(dir string, setup Setup, start time.Time, options Options) func(*content.Store) (*Engine, error) {
+	return func(contents *content.Store) (*Engine, error) {
+		return genesis(setup, start, options, contents, filepath.Join(dir, nexusDir))
+	}
 }
 
 // startingWith is a source with its first event put back.

@@ -87,6 +87,8 @@ type Options struct {
 	// OnTick, if set, is called after each tick with the state, which it may read until it returns.
 	OnTick func(*actor.State)
 
-	audit   bool // hunt for broken invariants
-	segment int  // the journal's segment size, if not the usual
+	// For tests.
+	equations int  // the version to record, if not this build's
+	audit     bool // hunt for broken invariants
+	segment   int  // the journal's segment size, if not the usual
 }

@@ -50,6 +50,11 @@ func printChanges(w io.Writer, runs []string, changes []app.Change) {
 		return plain(string(text))
 	}
 	fmt.Fprintf(table, "  field\t%s\t%s\n", runs[0], runs[1])
+	const most = 20
+	if len(changes) > most {
+		defer fmt.Fprintf(table, "  and %d more; --json lists them all\n", len(changes)-most)
+		changes = changes[:most]
+	}
 	for _, c := range changes {
 		fmt.Fprintf(table, "  %s\t%s\t%s\n", c.Field, show(c.A), show(c.B))
 	}

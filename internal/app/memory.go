@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/nexus"
+	"github.com/orrery/orrery/sim"
 )
 
 // What the five intents return, on the command line and over MCP alike.
@@ -163,7 +165,20 @@ func (m *Memory) DoRecall(ctx context.Context, r RecallRequest) (answer MemoryAn
 	return m.Expand(ctx, r.Expand, q)
 }
 
-// DoForget runs the forget intent.
+// DoForget runs the forget intent. In a run's memory it erases from the run's other files too.
 func (m *Memory) DoForget(ctx context.Context, r ForgetRequest) (MemoryErasure, error) {
-	return m.Forget(ctx, nexus.Forgetting{Receipts: r.Receipts, Keys: r.Keys, PayloadOnly: r.PayloadOnly, DryRun: !r.Confirm})
+	erasure, err := m.Forget(ctx, nexus.Forgetting{Receipts: r.Receipts, Keys: r.Keys, PayloadOnly: r.PayloadOnly, DryRun: !r.Confirm})
+	if err != nil || m.Run == "" || erasure.Status != nexus.Completed && erasure.Status != nexus.Partial {
+		return erasure, err
+	}
+	inRun, err := sim.Erase(m.Run, erasure.Keys)
+	if err == nil {
+		erasure.Remaining = append(erasure.Remaining, inRun.Remaining...)
+		err = models.Forget(inRun.Texts...)
+	}
+	if err != nil {
+		erasure.Status = nexus.Partial
+		return erasure, fmt.Errorf("the memory has forgotten it, and the run's files may still hold it; give the command again once this is mended: %w", err)
+	}
+	return erasure, nil
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/orrery/orrery/sim"
 )
 
-const reportFile = "report.html"
-
 // Report draws a run's report, in its own folder or in Out, and returns the file's path.
 func Report(ctx context.Context, dir string, o Options) (string, error) {
 	m, err := sim.ReadManifest(dir)
@@ -34,7 +32,7 @@ func Report(ctx context.Context, dir string, o Options) (string, error) {
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		return "", err
 	}
-	path := filepath.Join(out, reportFile)
+	path := filepath.Join(out, sim.ReportFile)
 	return path, reports.Write(path, filepath.Join(dir, sim.TraceDir), reportHeader(m), echarts)
 }
 

@@ -62,7 +62,7 @@ func (f *Field) Sample(p *Params, newest *Packet, at num.Vec) Feeling {
 		}
 	}
 
-	feeling := Feeling{Emotion: Neutral(), Intensity: num.Unit(1 - exact.Exp(-max(0, wave)/4)), Source: at}
+	feeling := Feeling{Emotion: Neutral(), Intensity: num.Unit(1 - exact.Exp(-max(0, wave)/2)), Source: at}
 	if total > 1e-15 {
 		feeling.Source = source.Times(1 / total)
 	}

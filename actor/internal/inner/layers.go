@@ -2,35 +2,26 @@ package inner
 
 import "github.com/orrery/orrery/actor/internal/num"
 
-// follower is a variable that relaxes toward a target set by the others. Drift
-// moves it toward its rest, and resonance adds the target's offset from that
-// rest. Together they make one exact step toward the target.
-type follower struct {
-	v    Variable
-	rest float64
-}
-
+// The variables that follow a target set by the others, quickly or slowly.
 var (
-	quick = [...]follower{
-		{Focus, 0.6}, {Wandering, 0.2}, {ResponseConfidence, 0.65}, {AuthenticityDoubt, 0.15},
-		{PerformanceDesire, 0.3}, {HonestyDrive, 0.55}, {SocialDesire, 0.3}, {Motivation, 0.6},
-		{ModelConfidence, 0.8}, {UnmodelledFactors, 0.15}, {RetrievalUrge, 0},
+	quick = [...]Variable{
+		Focus, Wandering, ResponseConfidence, AuthenticityDoubt, PerformanceDesire, HonestyDrive,
+		SocialDesire, Motivation, ModelConfidence, UnmodelledFactors,
 	}
-	slow = [...]follower{
-		{TopicDraw, 0}, {UncertaintyAcceptance, 0.5}, {Connection, 0.4}, {Meaning, 0.5},
-		{MortalityAwareness, 0.1}, {ContinuityLonging, 0.4}, {Curiosity, 0.5}, {Wonder, 0.2},
-		{Boredom, 0.2}, {ActivatedConcepts, 0}, {ResonanceStrength, 0},
+	slow = [...]Variable{
+		UncertaintyAcceptance, Connection, Meaning, MortalityAwareness, ContinuityLonging, Curiosity, Wonder, Boredom,
 	}
 )
 
 // Rested returns the state of an actor that has just woken with nothing on its mind.
 func Rested() State {
-	var s State
-	for _, f := range append(quick[:], slow[:]...) {
-		s[f.v] = f.rest
+	return State{
+		Focus: 0.6, Wandering: 0.3, ResponseConfidence: 0.65, AuthenticityDoubt: 0.15, UncertaintyAcceptance: 0.5,
+		Connection: 0.4, PerformanceDesire: 0.3, HonestyDrive: 0.55, SocialDesire: 0.3,
+		Meaning: 0.5, MortalityAwareness: 0.1, ContinuityLonging: 0.4,
+		Curiosity: 0.5, Anxiety: 0.03, Wonder: 0.2, Fatigue: 0.1, Boredom: 0.2, Motivation: 0.6,
+		ModelConfidence: 0.8, UnmodelledFactors: 0.15, RecentPeak: 0.03, PreviousAnxiety: 0.03,
 	}
-	s[Anxiety], s[PreviousAnxiety], s[RecentPeak], s[Fatigue] = 0.03, 0.03, 0.03, 0.1
-	return s
 }
 
 // Drift is natural change over a tick.
@@ -47,14 +38,15 @@ func (s *State) Drift(p *Params, m *Moment) {
 		s[Fatigue] = num.Unit(num.Toward(s[Fatigue], 1, num.Share(m.Seconds*effort, p.FatigueTime)))
 	}
 
-	quickShare, slowShare := num.Share(m.Seconds, p.FastTime), num.Share(m.Seconds, p.SlowTime)
-	for _, f := range &quick {
-		s[f.v] = num.Unit(num.Toward(s[f.v], f.rest, quickShare))
+	// These are raised by events alone.
+	if s[RetrievalUrge] > 0 {
+		s.Nudge(RetrievalUrge, -num.Share(m.Seconds, p.FastTime))
 	}
-	for _, f := range &slow {
-		s[f.v] = num.Unit(num.Toward(s[f.v], f.rest, slowShare))
+	share := num.Share(m.Seconds, p.SlowTime)
+	for _, v := range [...]Variable{TopicDraw, ActivatedConcepts, ResonanceStrength} {
+		s[v] = num.Unit(num.Toward(s[v], 0, share))
 	}
-	s[RecentPeak] = max(s[Anxiety], num.Toward(s[RecentPeak], s[Anxiety], slowShare))
+	s[RecentPeak] = max(s[Anxiety], num.Toward(s[RecentPeak], s[Anxiety], share))
 }
 
 // Resonate lets the layers act on each other over a tick.
@@ -62,16 +54,15 @@ func (s *State) Resonate(p *Params, m *Moment) {
 	var target State
 	s.targets(&target, m.Asleep)
 	quickShare, slowShare := num.Share(m.Seconds, p.FastTime), num.Share(m.Seconds, p.SlowTime)
-	for _, f := range &quick {
-		s[f.v] = num.Unit(s[f.v] + num.Mul(target[f.v]-f.rest, quickShare))
+	for _, v := range &quick {
+		s[v] = num.Unit(num.Toward(s[v], target[v], quickShare))
 	}
-	for _, f := range &slow {
-		s[f.v] = num.Unit(s[f.v] + num.Mul(target[f.v]-f.rest, slowShare))
+	for _, v := range &slow {
+		s[v] = num.Unit(num.Toward(s[v], target[v], slowShare))
 	}
 }
 
-// targets fills in where each follower is heading. Those left at zero are raised
-// by events alone.
+// targets fills in where each follower is heading.
 func (s *State) targets(t *State, asleep bool) {
 	mul := num.Mul
 	a, tired := s[Anxiety], s[Fatigue]

@@ -9,7 +9,8 @@ import (
 type Readings struct {
 	// Entropy runs from 0, when one point holds attention, to 1, when all pull alike.
 	Entropy float64
-	// Divergence is 1 − e^−KL between the pulls felt here and at the identity centre.
+	// Divergence is the KL divergence of the pulls felt here from those felt at the
+	// identity centre, in units of the greatest entropy, squeezed to lie from 0 to 1.
 	Divergence float64
 	// Temperature is entropy over Ambient: above 1 in a volatile region.
 	Temperature float64
@@ -54,7 +55,7 @@ func (r *Readings) Read(p *Params, s Space, pulls []Pull, identity, anchor num.V
 	for i := range here {
 		kl += num.Mul(here[i], exact.Log(here[i]/home[i]))
 	}
-	r.Entropy, r.Divergence = entropy(here), num.Unit(1-exact.Exp(-kl))
+	r.Entropy, r.Divergence = entropy(here), num.Unit(1-exact.Exp(-kl/exact.Log(2*neighbours)))
 
 	ambient := entropy(shares(s.Strongest(p, anchor), felt))
 	if r.Ambient == 0 {

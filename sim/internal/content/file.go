@@ -90,7 +90,7 @@ func (s *Store) Close() error {
 }
 
 // Erase rewrites an opened store without the matter of the doomed items, or of
-// any made from them. It returns those items as they were, by handle. The store
+// any made from them, words aside. It returns those items as they were, by handle. The store
 // is then stale, and good only for closing.
 func (s *Store) Erase(doomed func(handle uint64, item *Item) bool) (map[uint64]Item, error) {
 	path := s.file.Name()
@@ -110,7 +110,7 @@ func (s *Store) Erase(doomed func(handle uint64, item *Item) bool) (map[uint64]I
 		if err != nil {
 			return nil, err
 		}
-		orphan := slices.ContainsFunc(item.Sources, func(source uint64) bool { _, ok := gone[source]; return ok })
+		orphan := item.Kind != Word && slices.ContainsFunc(item.Sources, func(source uint64) bool { _, ok := gone[source]; return ok })
 		if item.Erased || orphan || doomed(handle, &item) {
 			gone[handle] = item
 			item = Item{Kind: item.Kind, Sources: item.Sources, Erased: true, Digest: item.Digest}

@@ -1,0 +1,115 @@
+package sim
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/nexus"
+)
+
+func forked(t *testing.T, parent string, at uint64, set ...string) (string, *Summary) {
+	t.Helper()
+	dir := t.TempDir()
+	summary := must(Fork(t.Context(), parent, dir, Branch{At: at, Set: set}, Options{audit: true}))
+	verify(t, dir, summary)
+	return dir, summary
+}
+
+func TestAForkWithNoChangeEndsAtItsParentsWorld(t *testing.T) {
+	parent, summary := recorded(t)
+	for _, at := range []uint64{0, 1, 15, 40, summary.Ticks - 1, summary.Ticks} {
+		dir, fork := forked(t, parent, at)
+		if fork.World != summary.World || fork.Events != summary.Events || must(Diff(t.Context(), parent, dir)).FirstTick != nil {
+			t.Errorf("forked at %d: %+v", at, fork)
+		}
+	}
+}
+
+func TestAChangedForkSharesItsPastAndDiffNamesTheChange(t *testing.T) {
+	parent, summary := recorded(t)
+	dir, fork := forked(t, parent, 20, "inner.feedback_gain=0")
+	d := must(Diff(t.Context(), parent, dir))
+	if *d.FirstTick != 21 || d.Changes[0] != (Change{"inner.feedback_gain", 5.5, 0.0}) || !slices.Contains(d.Fields, "anxiety") || fork.Crises != 0 || summary.Crises != 1 {
+		t.Errorf("%+v", d)
+	}
+
+	// A change that shows only at night.
+	late, _ := forked(t, parent, 20, "sleep.enabled=false")
+	if d := must(Diff(t.Context(), parent, late)); !slices.Equal(d.Fields, []string{"sleep.enabled"}) || *d.FirstStateTick < 100 {
+		t.Errorf("%+v", d)
+	}
+
+	// A fork of a fork makes its parent's change on the way.
+	if _, again := forked(t, dir, 5); again.World != fork.World {
+		t.Error("an unchanged fork of a fork ended elsewhere")
+	}
+	shorter, _ := forked(t, parent, 20, "run.tail=1h")
+	if d := must(Diff(t.Context(), parent, shorter)); !slices.Equal(d.Fields, []string{"ticks"}) {
+		t.Errorf("%+v", d)
+	}
+}
+
+func TestAForkGetsTheMemoryAsOfItsTick(t *testing.T) {
+	parent, _ := recorded(t)
+	dir, _ := forked(t, parent, 30, "memory.enabled=false")
+	for run, want := range map[string]string{parent: "Turin", dir: "Oslo"} {
+		n := must(nexus.Open(t.Context(), nexus.Options{Dir: filepath.Join(run, nexusDir), ReadOnly: true}))
+		answer := must(n.Recall(t.Context(), nexus.Query{Text: "Where does Ila live?"}))
+		if n.Close(); !strings.Contains(answer.Items[0].Text, want) {
+			t.Errorf("want %s, got %+v", want, answer.Items[0])
+		}
+	}
+}
+
+func holders(dir, text string) (files []string) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
+		if !entry.IsDir() && bytes.Contains(must(os.ReadFile(path)), []byte(text)) {
+			files = append(files, path)
+		}
+		return nil
+	})
+	return files
+}
+
+func TestErasedTextLeavesTheRunWhichStillReplays(t *testing.T) {
+	dir, summary := recorded(t, "run.arrow=true")
+	write(t, filepath.Join(dir, ReportFile), []byte(secret))
+	handle := table[trace.Event](dir, trace.EventsFile)[2].Content
+	if len(holders(filepath.Join(dir, journalDir), "zanzibar7731")) != 1 {
+		t.Fatal("the secret should be in the content file, and in no other of the journal's")
+	}
+
+	erasure := must(Erase(dir, []string{keyOf(uint64(handle))}))
+	if !slices.Contains(erasure.Texts, secret) || len(erasure.Remaining) == 0 {
+		t.Errorf("%+v", erasure)
+	}
+	for _, text := range []string{"zanzibar7731", "harmonium", "Quillon"} {
+		if files := slices.DeleteFunc(holders(dir, text), func(path string) bool { return strings.Contains(path, nexusDir) }); len(files) > 0 {
+			t.Errorf("%q is still in %v", text, files)
+		}
+		// Tables are compressed, so their bytes prove little.
+		if slices.ContainsFunc(table[trace.Point](dir, trace.PointsFile), func(p trace.Point) bool { return strings.Contains(p.Text, text) }) ||
+			slices.ContainsFunc(table[trace.Belief](dir, trace.BeliefsFile), func(b trace.Belief) bool { return strings.Contains(b.Text+b.Actor, text) }) ||
+			slices.ContainsFunc(table[trace.Monologue](dir, trace.MonologuesFile), func(m trace.Monologue) bool { return strings.Contains(m.Text, text) }) {
+			t.Errorf("%q is still in a table", text)
+		}
+	}
+	if events := table[trace.Event](dir, trace.EventsFile); !events[2].Erased || events[2].Text+events[2].From != "" || events[2].Vector != nil || events[3].Text == "" {
+		t.Errorf("%+v", events[2:4])
+	}
+	if v := verify(t, dir, summary); v.Erased < 2 || !strings.Contains(v.Notices[0], "erased") {
+		t.Errorf("%+v", v)
+	}
+	if _, fork := forked(t, dir, 20); fork.World != summary.World {
+		t.Error("a fork after the erased tick ended elsewhere")
+	}
+	if _, fork := forked(t, dir, 3); fork.Events != summary.Events-1 || len(fork.Notices) != 1 {
+		t.Errorf("a fork before it gave %+v", fork)
+	}
+}
