@@ -146,7 +146,7 @@ func TestAffectNudgesOmegaAndSteersAttention(t *testing.T) {
 	if flat := after("affect.nudge", "0"); full.value("omega") < flat.value("omega")+0.002 {
 		t.Errorf("Ω is %v with the nudge and %v without", full.value("omega"), flat.value("omega"))
 	}
-	if held := after("affect.steering", "3"); held.distance(about(1, 1)) < 1.1*full.distance(about(1, 1)) {
+	if held := after("affect.steering", "3"); held.value("attention_speed") > 0.8*full.value("attention_speed") {
 		t.Error("steering did not hold attention near where the feeling arose")
 	}
 }

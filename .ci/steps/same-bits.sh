@@ -1,0 +1,21 @@
+# One World id, whatever the processor and whatever the compiler may fuse.
+
+world() { "$@" run first-day --json --no-report --out "$(mktemp -d -p "$CI_TMP")" | grep -o '"world":"[0-9a-f]*"'; }
+want=$(world "$ORRERY")
+GOAMD64=v3 go build -o "$CI_TMP/orrery-v3" ./cmd/orrery
+test "$(world "$CI_TMP/orrery-v3")" = "$want"
+test "$(world env GODEBUG=cpu.fma=off "$ORRERY")" = "$want"
+echo "first-day under GOAMD64 v1 and v3, and with FMA off: $want"
+
+# The committed sample and the pinned World, where fusing is the default.
+"$CI_TMP/orrery-v3" replay sim/testdata/run-1
+GOARCH=arm64 CGO_ENABLED=0 go test -count=1 -exec 'qemu-aarch64-static -L /usr/aarch64-linux-gnu' \
+  -run 'TestOneWorldOnEveryProcessor|Example' ./actor ./kernels/exact
+
+# A test sees only the products that it happens to round differently, so read the code too.
+GOARCH=arm64 CGO_ENABLED=0 go build -gcflags=-S ./actor/... ./kernels/exact 2>"$CI_TMP/arm64.s"
+grep -q FMULD "$CI_TMP/arm64.s"
+if grep -E '\sFN?M(ADD|SUB)[DS]\s' "$CI_TMP/arm64.s"; then
+  echo "the compiler fused these; pass each product through num.Mul" >&2
+  exit 1
+fi
