@@ -22,8 +22,8 @@ func basinCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVar(&request.Probes, "probes", 10000, "probes to release")
 	flags.IntVar(&request.Cells, "cells", 64, "cells along each side of the map")
-	flags.Float64Var(&request.Softening, "softening", 0.05, "added to every squared distance; less of it sets more wells apart")
-	flags.Float64Var(&request.Hold, "hold", 0, "the pull at which a belief captures a probe (default: from the beliefs' pulls on each other)")
+	flags.Float64Var(&request.Softening, "softening", 0, "added to every squared distance; less of it sets more wells apart (default: the run's)")
+	flags.Float64Var(&request.Hold, "hold", 0, "the pull at which a belief captures a probe (default: the pull that a quarter of probes start under)")
 	s := share(cmd, "out", "seed", "threads", "backend")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts, err := s.options()

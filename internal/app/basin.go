@@ -9,13 +9,14 @@ import (
 	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/scenarios/basin"
+	"github.com/orrery/orrery/sim"
 )
 
 // BasinRequest is what `orrery basin` is asked.
 type BasinRequest struct {
 	Run             string
 	Probes, Cells   int
-	Softening, Hold float64
+	Softening, Hold float64 // zero for the run's softening, and the usual hold
 }
 
 // BasinResult is a basin map and the folder that holds its files.
@@ -29,6 +30,13 @@ func Basin(ctx context.Context, request BasinRequest, o Options) (*BasinResult, 
 	points, err := basin.Read(request.Run)
 	if err != nil {
 		return nil, err
+	}
+	if request.Softening == 0 {
+		manifest, err := sim.ReadManifest(request.Run)
+		if err != nil {
+			return nil, fmt.Errorf("%w, or give --softening", err)
+		}
+		request.Softening = manifest.Setup.Settings.Gravity.Softening
 	}
 	dir, err := o.claimOut("basin")
 	if err != nil {

@@ -45,7 +45,7 @@ type Options struct {
 	Seed      uint64
 	Softening float64 // added to every squared distance; less of it sets more wells apart
 	// Hold is the pull (weight over softened squared distance) at which a belief
-	// captures a probe. Zero takes it from the beliefs' pulls on each other.
+	// captures a probe. Zero takes the pull that a quarter of probes start under.
 	Hold    float64
 	Kernels kernels.Options
 	// Progress, if set, is called after each step.
@@ -134,12 +134,12 @@ func (m *Map) fly(ctx context.Context, opts Options) (err error) {
 		return err
 	}
 	defer f.captors.Close()
+	m.cloud = newCloud(m.points, math.Sqrt(opts.Softening))
 	if opts.Hold == 0 {
-		if f.hold, err = f.usualHold(m.captors); err != nil {
+		if f.hold, err = f.usualHold(&m.cloud); err != nil {
 			return err
 		}
 	}
-	m.cloud = newCloud(m.points, math.Sqrt(opts.Softening))
 	m.probes = m.cloud.release(opts.Probes, opts.Cells, opts.Seed)
 	err = f.fly(ctx, m.probes, m.cloud.radius(), opts.Progress)
 	m.Hold, m.Backend = f.hold, strings.Join(f.backends, "+")

@@ -1,6 +1,7 @@
 package basin
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -137,24 +138,19 @@ func (f *flight) gather(probes []*probe) []float32 {
 	return f.places
 }
 
-// usualHold returns a pull that is strong by the captors' own measure: a tenth
-// of them feel one as strong from another. A lone captor's is half its peak.
-func (f *flight) usualHold(captors []Point) (float32, error) {
-	if len(captors) == 1 {
-		return captors[0].Weight / (2 * f.eps), nil
-	}
+// usualHold returns the pull that a quarter of all probes feel from their
+// strongest captor at the start. Its sample is its own, so that the hold does
+// not depend on the seed or the number of probes.
+func (f *flight) usualHold(c *cloud) (float32, error) {
 	const sample = 1024
-	var pulls []float32
-	for i := 0; i < len(captors); i += 1 + len(captors)/sample {
-		hits, err := f.captors.TopK(nil, captors[i].Position[:], 2, f.eps)
-		if err != nil {
-			return 0, err
-		}
-		if hits[0].ID == i {
-			hits = hits[1:]
-		}
-		pulls = append(pulls, hits[0].Score)
+	var places []float32
+	for _, p := range c.release(sample, 0, 0) {
+		places = append(places, p.at[:]...)
 	}
-	slices.Sort(pulls)
-	return pulls[len(pulls)*9/10], nil
+	hits, err := f.captors.TopK(nil, places, 1, f.eps)
+	if err != nil {
+		return 0, err
+	}
+	slices.SortFunc(hits, func(a, b kernels.Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return hits[sample/4].Score, nil
 }
