@@ -134,7 +134,7 @@ func TestStandInFailureAtEveryCall(t *testing.T) {
 func TestStandInPassesTheHardwareCommand(t *testing.T) {
 	s := newStandIn(t)
 	cmd := exec.Command(os.Args[0], "-hardware", "-points=1000", "-test.timeout=2m", "-test.benchtime=1x",
-"-test.run=^(TestPublicAPI|TestLarge)$", "-test.bench=/cuda/^(read|top10)$")
+		"-test.run=^(TestPublicAPI|TestLarge)$", "-test.bench=/cuda/^(read|top10)$")
 	cmd.Env = append(os.Environ(), "LD_LIBRARY_PATH="+filepath.Dir(s.path), deviceVariable+"=none")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
