@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/nexus/internal/claims"
+	"github.com/orrery/orrery/nexus/internal/kip"
 	"github.com/orrery/orrery/nexus/internal/kiperr"
 	"github.com/orrery/orrery/nexus/internal/schema"
 	"github.com/orrery/orrery/nexus/internal/store"
@@ -53,6 +54,7 @@ type Nexus struct {
 	store     *store.Store
 	session   *store.Session
 	extractor claims.Extractor
+	kip       *kip.Engine
 
 	recalling sync.Mutex // guards index
 	index     recallIndex
@@ -84,6 +86,7 @@ func Open(ctx context.Context, opts Options) (*Nexus, error) {
 func wrap(st *store.Store, opts Options) *Nexus {
 	opts.Space, opts.Principal = cmp.Or(opts.Space, store.DefaultSpace), cmp.Or(opts.Principal, store.Owner)
 	n := &Nexus{options: opts, store: st, session: st.Session(opts.Space, opts.Principal), extractor: claims.Patterns{}}
+	n.kip = &kip.Engine{Store: st, Session: n.session}
 	n.index.kernels = kernels.Options{Threads: opts.Threads}
 	if opts.Model != nil {
 		n.extractor = claims.Model{Chat: opts.Model}

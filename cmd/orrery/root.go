@@ -24,6 +24,7 @@ func rootCommand() *cobra.Command {
 		doctorCommand(),
 		memoryCommand(),
 		capsuleCommand(),
+		kipCommand(),
 	)
 	return root
 }

@@ -66,13 +66,14 @@ next:
 }
 
 // OpenMemory opens the store in dir, which may also be a finished run's folder.
-func OpenMemory(ctx context.Context, dir string, access MemoryAccess, opts Options) (*Memory, error) {
+// A new store takes the given Schema Package files in place of Orrery's own.
+func OpenMemory(ctx context.Context, dir string, access MemoryAccess, opts Options, packages ...string) (*Memory, error) {
 	settings, err := parseMemorySettings(opts.Set)
 	if err != nil {
 		return nil, err
 	}
 	m := &Memory{embedder: &storeEmbedder{}}
-	open := nexus.Options{Embedder: m.embedder, Threads: opts.Threads}
+	open := nexus.Options{Embedder: m.embedder, Threads: opts.Threads, Packages: packages}
 	if open.Dir, m.Run, err = locateStore(dir, access); err != nil {
 		return nil, err
 	}

@@ -203,34 +203,3 @@ func (p *parser) primary() Expr {
 	p.expect(")")
 	return inner
 }
-
-// Walk calls visit on e and on every expression inside it.
-func Walk(e Expr, visit func(Expr)) {
-	if e == nil {
-		return
-	}
-	visit(e)
-	var inner []Expr
-	switch e := e.(type) {
-	case *Array:
-		inner = e.Items
-	case *Object:
-		for _, m := range e.Members {
-			inner = append(inner, m.Value)
-		}
-	case *Call:
-		inner = e.Args
-	case *Unary:
-		inner = []Expr{e.X}
-	case *Binary:
-		inner = []Expr{e.Left, e.Right}
-	case *Tuple:
-		inner = []Expr{e.ID, e.Subject, e.Object}
-		for _, predicate := range e.Predicates {
-			inner = append(inner, predicate.Name)
-		}
-	}
-	for _, e := range inner {
-		Walk(e, visit)
-	}
-}

@@ -192,7 +192,7 @@ func (l *lexer) text() string {
 			l.take(i)
 			fail(l.pos, `a control character inside a string must be escaped, here as \u%04x`, c)
 		case c == '\\':
-			n := EscapeLength(s[i:])
+			n := escapeLength(s[i:])
 			if n == 0 {
 				l.take(i)
 				fail(l.pos, `bad escape; a string knows \" \\ \/ \b \f \n \r \t and \uXXXX, with surrogates in pairs`)
@@ -204,9 +204,9 @@ func (l *lexer) text() string {
 	return ""
 }
 
-// EscapeLength measures the JSON escape that s starts with. It is 0 for a bad
+// escapeLength measures the JSON escape that s starts with. It is 0 for a bad
 // one and for half a surrogate pair, which a decoder would turn into U+FFFD.
-func EscapeLength(s string) int {
+func escapeLength(s string) int {
 	if len(s) > 1 && strings.IndexByte(`"\/bfnrt`, s[1]) >= 0 {
 		return 2
 	}

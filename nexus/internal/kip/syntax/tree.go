@@ -263,6 +263,12 @@ type Selection struct {
 	ExpectVersion Expr
 }
 
+// Selector is a statement that has a Selection.
+type Selector interface{ Selects() *Selection }
+
+// Selects implements Selector.
+func (s *Selection) Selects() *Selection { return s }
+
 // Update changes mutable state.
 type Update struct {
 	Selection

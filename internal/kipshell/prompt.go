@@ -1,0 +1,178 @@
+package kipshell
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+)
+
+const help = `Type a command of KQL, KML or META. One that is not finished on its first line
+runs at the next empty line.
+
+  DESCRIBE PRIMER
+  FIND(?p.id, ?p.name) WHERE { ?p {type: "Person"} } LIMIT 10
+  CREATE CONCEPT ?ila { TYPE "Person" NAME "Ila" }     afterwards :ila names her
+  :when = "2024-03-01T00:00:00Z"                       sets a parameter, as JSON
+
+  params   list the parameters
+  more     fetch the next page of a command that ends with LIMIT
+  quit     leave (or Ctrl-D)
+`
+
+// IsTerminal reports whether a person is typing into in.
+func IsTerminal(in io.Reader) bool {
+	file, ok := in.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// Prompt runs bare commands from in and prints their results for people. On a
+// terminal it offers line editing and history.
+func (e Endpoint) Prompt(ctx context.Context, in io.Reader, out io.Writer) (err error) {
+	s := &session{Endpoint: e, out: out, params: map[string]json.RawMessage{}}
+	reader := bufio.NewReader(in)
+	s.read = func(string) (string, error) {
+		line, err := readLine(reader, e.MaxRequest)
+		return string(line), err
+	}
+	if IsTerminal(in) {
+		restore, failure := s.edit(in.(*os.File))
+		if failure != nil {
+			return fmt.Errorf("preparing the terminal: %w", failure)
+		}
+		defer func() { err = errors.Join(err, restore()) }()
+		fmt.Fprintln(s.out, `KIP 2.0. Type "help" for a start, "quit" to leave.`)
+	}
+	for err == nil {
+		err = s.step(ctx)
+	}
+	return unlessOver(err)
+}
+
+type session struct {
+	Endpoint
+	read   func(prompt string) (string, error)
+	out    io.Writer
+	params map[string]json.RawMessage
+	paged  string // the last command that had another page
+	cursor string // of that page
+}
+
+// edit hands the terminal to a line editor.
+func (s *session) edit(in *os.File) (restore func() error, err error) {
+	fd := int(in.Fd())
+	before, err := term.MakeRaw(fd)
+	if err != nil {
+		return nil, err
+	}
+	editor := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{in, s.out}, "")
+	s.out = editor
+	s.read = func(prompt string) (string, error) {
+		if width, height, err := term.GetSize(fd); err == nil && width > 0 {
+			if err := editor.SetSize(width, height); err != nil {
+				return "", err
+			}
+		}
+		editor.SetPrompt(prompt)
+		return editor.ReadLine()
+	}
+	return func() error { return term.Restore(fd, before) }, nil
+}
+
+func (s *session) line(ctx context.Context, prompt string) (string, error) {
+	return await(ctx, func() (string, error) { return s.read(prompt) })
+}
+
+var assignment = regexp.MustCompile(`^:([A-Za-z_]\w*)\s*=(.*)$`)
+
+// step reads and carries out one entry.
+func (s *session) step(ctx context.Context) error {
+	line, err := s.line(ctx, "kip> ")
+	if err != nil {
+		return err
+	}
+	entry := strings.TrimSpace(line)
+	switch parts := assignment.FindStringSubmatch(entry); {
+	case entry == "" || strings.HasPrefix(entry, "//"):
+	case entry == "quit" || entry == "exit":
+		return io.EOF
+	case entry == "help" || entry == "?":
+		fmt.Fprint(s.out, help)
+	case entry == "params":
+		for _, name := range slices.Sorted(maps.Keys(s.params)) {
+			fmt.Fprintf(s.out, ":%s = %s\n", name, printable(string(s.params[name])))
+		}
+	case entry == "more" && s.cursor == "":
+		fmt.Fprintln(s.out, "There is no further page.")
+	case entry == "more":
+		s.conclude(s.paged, s.send(ctx, s.paged+"\nCURSOR "+string(encode(s.cursor))))
+	case parts != nil && !json.Valid([]byte(parts[2])):
+		fmt.Fprintf(s.out, "The value of :%s is not JSON; a string needs its double quotes.\n", parts[1])
+	case parts != nil:
+		s.params[parts[1]] = json.RawMessage(strings.TrimSpace(parts[2]))
+	default:
+		return s.command(ctx, line)
+	}
+	return nil
+}
+
+func (s *session) command(ctx context.Context, command string) error {
+	answer := s.send(ctx, command)
+	if !answer.unfinished() {
+		s.conclude(command, answer)
+		return nil
+	}
+	for {
+		line, err := s.line(ctx, "...> ")
+		// The end of a file ends its last command; at a terminal, Ctrl-C and Ctrl-D abandon it.
+		if _, typed := s.out.(*term.Terminal); typed && errors.Is(err, io.EOF) {
+			fmt.Fprintln(s.out, "\nAbandoned.")
+			return nil
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if strings.TrimSpace(line) == "" {
+			s.conclude(command, s.send(ctx, command))
+			return err
+		}
+		command += "\n" + line
+	}
+}
+
+func (s *session) send(ctx context.Context, command string) *response {
+	return s.ask(ctx, command, s.params)
+}
+
+func (s *session) conclude(command string, answer *response) {
+	answer.show(s.out, command)
+	if answer.failure() != nil {
+		return
+	}
+	for name, id := range answer.handles() {
+		s.params[name] = encode(map[string]string{"id": id})
+	}
+	s.paged, s.cursor = command, ""
+	if cursor := answer.Results[0].NextCursor; cursor != "" && pageable.MatchString(command) {
+		s.cursor = cursor
+		fmt.Fprintln(s.out, `Type "more" for the next page.`)
+	} else if cursor != "" {
+		s.params["cursor"] = encode(cursor)
+		fmt.Fprintln(s.out, "The parameter :cursor continues from here.")
+	}
+}
+
+// pageable matches a command to whose end a CURSOR can be added.
+var pageable = regexp.MustCompile(`(?is)^\s*(FIND|LIST|SEARCH|HISTORY)\b.*\bLIMIT\s+\S+\s*$`)
