@@ -213,3 +213,16 @@ func TestKIPVerifiesTheStockProfile(t *testing.T) {
 		t.Errorf("an altered package gave %q", code)
 	}
 }
+
+func TestKIPTourOfTheManual(t *testing.T) {
+	manual, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "kip.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command("orrery", "kip", "--prompt", "--store", t.TempDir())
+	cmd.Stdin = strings.NewReader(strings.Split(strings.Split(string(manual), "```kip\n")[1], "```")[0])
+	out, err := cmd.CombinedOutput()
+	if told := regexp.MustCompile(`(?s)"tea" +"contested" +0\.9 +0\.6\n.*\n"accepted"\n`); err != nil || !told.Match(out) {
+		t.Errorf("%v\n%s", err, out)
+	}
+}

@@ -97,9 +97,6 @@ func (r *run) txOptions(ops []*operation) (options store.TxOptions, err error) {
 			options.IdempotencyKey += fmt.Sprintf("#%d", r.writes+1)
 		}
 	}
-	if options.IdempotencyKey == "" {
-		return options, nil // the digest of a request is kept for retries alone
-	}
 	var intent []any
 	for _, op := range ops {
 		args := r.args(op)

@@ -111,7 +111,8 @@ func (c *compiler) fieldShape(m syntax.Member) (*shape, error) {
 		case slices.Contains(textFields, m.Name):
 			text, err := c.OptionalText(m.Value, m.Name)
 			if err == nil && m.Name == "state" && !slices.Contains(store.AllStates, store.State(text)) {
-				err = kiperr.New(kiperr.ConstraintViolation, "there is no state %.40q", text).WithHint("there are %v", store.AllStates)
+				err = kiperr.New(kiperr.ConstraintViolation, "there is no state %.40q", text).
+					WithHint("there are %v; a record's own standing, such as retracted, is its status", store.AllStates)
 			}
 			return exactly(eval.Text(text)), err
 		}
