@@ -49,7 +49,7 @@ func (c *command) exportOptions() error {
 		return eval.At(c.With, kiperr.New(kiperr.UnsupportedCapability, "there is no closure %.40q", closure).WithHint(`ask for "closed"`))
 	case proof != "" && proof != "none":
 		return eval.At(c.With, kiperr.New(kiperr.UnsupportedCapability, "EXPORT CAPSULE holds no key, and so cannot sign").
-			WithHint("orrery memory export signs a capsule"))
+			WithHint("orrery capsule export signs a capsule"))
 	}
 	if closure == "referential" || c.With.Get("provenance_depth") != nil {
 		c.Warn("the capsule is closed: it holds all that its roots refer to or were derived from, at any depth")
