@@ -107,3 +107,18 @@ func TestOnlyARecorderOrARepresentativeRetracts(t *testing.T) {
 	w.do(func(tx *store.Tx) { check(tx.Bind(store.Binding{Principal: "agent", Actor: w.alice}, true)) })
 	agent.refuses("", retract)
 }
+
+func TestAValueThatOnlyAHiddenClaimNamesIsNoCandidate(t *testing.T) {
+	w := newWorld(t, store.Options{})
+	guest := w.as("guest", store.PermitRead, store.PermitProject)
+	w.do(func(tx *store.Tx) {
+		claim(tx, w.alice, resides(w.alice, "Rome"), 0.9)
+		check(tx.Classify(claim(tx, w.bob, resides(w.alice, "Paris"), 0.9), "secret"))
+	})
+	guest.see(func(v *store.View) {
+		slot, paris := must(v.Slot(w.alice, "resides", atNoon)), must(v.Belief(resides(w.alice, "Paris"), atNoon))
+		if slot.Status != store.Accepted || len(slot.Candidates) != 1 || paris.Proposition != 0 {
+			t.Errorf("the guest sees the slot %+v and the belief %+v", slot, paris)
+		}
+	})
+}

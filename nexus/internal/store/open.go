@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	sqlite3 "modernc.org/sqlite/lib"
@@ -53,28 +53,6 @@ type Options struct {
 	// Patience is how long to wait for another process to let go of the store.
 	// Zero means ten seconds.
 	Patience time.Duration
-}
-
-// Extension keeps tables of its own in the store's database and transactions.
-// Its hooks may be nil. They see hidden elements too, and write no element.
-// Once a store has been written with an extension it is not written without,
-// or a purge would miss the extension's copies.
-type Extension struct {
-	Name string
-	// Schema is SQL that runs once, and again whenever its text has changed:
-	// CREATE … IF NOT EXISTS. A purge renumbers rowids that are not an INTEGER PRIMARY KEY.
-	Schema string
-	// Digest names the tables that are state, as against caches. View.Digest
-	// reads them ordered by all their columns.
-	Digest []string
-	// Commit runs last in every transaction that changed an element.
-	Commit func(tx *Tx, changes []Change) error
-	// Erase runs in a purge, and must delete every copy of what was erased. An
-	// FTS5 table needs its secure-delete option for that.
-	Erase func(tx *Tx, erased []Erasure) error
-	// Rewind runs in a new fork, whose elements are back at seq. It must delete
-	// what the Space recorded later, since later ids will be given out again.
-	Rewind func(tx *Tx, seq int64) error
 }
 
 // Store is an open Nexus. It is safe for concurrent use, also by several
@@ -132,6 +110,9 @@ func locate(o Options) (string, error) {
 		if _, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			return "", kiperr.New(kiperr.ArtifactUnavailable, "%s holds no store", o.Dir).WithHint("check the folder's name")
 		}
+		if sealed(path) {
+			mode += "&immutable=1"
+		}
 	default:
 		err = os.MkdirAll(o.Dir, 0o700)
 	}
@@ -140,6 +121,19 @@ func locate(o Options) (string, error) {
 	}
 	u := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=" + mode}
 	return u.String(), nil
+}
+
+// sealed reports that a database is closed and lies in a folder that cannot be
+// written, where SQLite could not make the files that it shares with writers.
+func sealed(path string) bool {
+	if _, err := os.Stat(path + "-wal"); !errors.Is(err, fs.ErrNotExist) {
+		return false
+	}
+	probe, err := os.CreateTemp(filepath.Dir(path), ".probe-")
+	if err == nil {
+		_, _ = probe.Close(), os.Remove(probe.Name()) // it is empty, and of no use to anyone
+	}
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
 }
 
 func connect(uri string, options Options) (*Store, error) {
@@ -258,29 +252,6 @@ func (s *Store) setUp(c *conn) error {
 	}
 	_, err = s.checkExtensions(c)
 	return err
-}
-
-// checkExtensions refuses a store that has an extension which is not loaded, and
-// reports whether the Schema of each that is loaded has run.
-func (s *Store) checkExtensions(c *conn) (ready bool, err error) {
-	current := 0
-	err = c.query("SELECT name, schema FROM extensions", func(rows *sql.Rows) error {
-		var name string
-		var ran int64
-		if err := rows.Scan(&name, &ran); err != nil {
-			return err
-		}
-		i := slices.IndexFunc(s.options.Extensions, func(x Extension) bool { return x.Name == name })
-		if i < 0 {
-			return kiperr.New(kiperr.UnsupportedCapability, "the store has tables of the extension %q, which is not loaded", name).
-				WithHint("open it read-only, or with the Orrery that wrote it")
-		}
-		if ran == hash(0, s.options.Extensions[i].Schema) {
-			current++
-		}
-		return nil
-	})
-	return current == len(s.options.Extensions), err
 }
 
 // Close waits for the reads and writes in progress, and closes the store.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/orrery/orrery/nexus/internal/kiperr"
@@ -131,38 +132,51 @@ func (p *purge) dangling(policy ReferencePolicy) ([]*Element, error) {
 }
 
 func (p *purge) cascade() error {
-	v := p.tx.unrestricted()
-	for i := 0; i < len(p.targets); i++ {
-		target := p.targets[i]
-		referrers, err := v.Referrers(target.ID)
-		if err != nil {
-			return err
-		}
-		var next []ID
-		for _, e := range referrers {
-			switch {
-			case e.Kind() != Activity:
-				next = append(next, e.ID)
-			case slices.Contains(e.Linked("inputs"), target.ID):
-				next = append(append(next, e.ID), e.Linked("outputs")...)
-			} // An Activity that only made the target, or had it as an actor, holds nothing of it.
-		}
-		if target.Proposition != 0 {
-			claims, err := v.Referrers(target.Proposition)
-			if err != nil {
+	for done := 0; done < len(p.targets); {
+		propositions := map[ID]bool{}
+		for ; done < len(p.targets); done++ {
+			if err := p.doomReferrers(p.targets[done].ID); err != nil {
 				return err
 			}
-			if !slices.ContainsFunc(claims, func(e *Element) bool { return !p.doomed[e.ID] && e.State != Purged && e.Kind() != Activity }) {
-				next = append(next, target.Proposition)
+			if id := p.targets[done].Proposition; id != 0 {
+				propositions[id] = true
 			}
 		}
-		for _, id := range next {
-			if err := p.doom(id); err != nil {
+		for _, id := range slices.Sorted(maps.Keys(propositions)) {
+			if err := p.doomIfUnclaimed(id); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func (p *purge) doomReferrers(target ID) error {
+	referrers, err := p.tx.unrestricted().Referrers(target)
+	for _, e := range referrers {
+		ids := []ID{e.ID}
+		if e.Kind() == Activity {
+			if !slices.Contains(e.Linked("inputs"), target) {
+				continue // it only made the target, or had it as an actor, and holds nothing of it
+			}
+			ids = append(ids, e.Linked("outputs")...)
+		}
+		for _, id := range ids {
+			if err := p.doom(id); err != nil {
+				return err
+			}
+		}
+	}
+	return err
+}
+
+func (p *purge) doomIfUnclaimed(proposition ID) error {
+	referrers, err := p.tx.unrestricted().Referrers(proposition)
+	stays := func(e *Element) bool { return !p.doomed[e.ID] && e.State != Purged && e.Kind() != Activity }
+	if err != nil || slices.ContainsFunc(referrers, stays) {
+		return err
+	}
+	return p.doom(proposition)
 }
 
 func (p *purge) erase() ([]ID, error) {
@@ -194,8 +208,7 @@ func (p *purge) erase() ([]ID, error) {
 	for _, statement := range []string{
 		"DELETE FROM history WHERE id",
 		"DELETE FROM mentions WHERE source",
-		// The stub becomes the one version that the element has ever had.
-		"UPDATE elements SET seq = created, head = NULL, tail = NULL, payload = NULL WHERE id",
+		"UPDATE elements SET head = NULL, tail = NULL, payload = NULL WHERE id",
 	} {
 		if err := tx.conn.run(statement+" IN (SELECT value FROM json_each(?))", string(list)); err != nil {
 			return nil, err

@@ -183,3 +183,13 @@ func TestCopiesOfAnErasedSourceStillCountOnce(t *testing.T) {
 	})
 	wantBelief(t, w.belief(rome), store.Uncertain, 0.6, 0)
 }
+
+func TestAStubThatInheritsInItsOwnPurgeCanStillBeForked(t *testing.T) {
+	w := newWorld(t, store.Options{})
+	var said, lesson store.ID
+	seq := w.do(func(tx *store.Tx) { said = evidence(tx, "hello"); lesson = insight(tx, secret, said) }).Seq
+	w.do(func(tx *store.Tx) { must(tx.Purge([]store.ID{lesson}, "")); check(tx.Classify(said, "private")) })
+	if e := w.on(must(w.store.Fork(t.Context(), store.DefaultSpace, seq, ""))).get(lesson); e.State != store.Purged {
+		t.Errorf("the fork has %+v", e)
+	}
+}

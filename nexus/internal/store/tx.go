@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -206,14 +205,6 @@ func (tx *Tx) finish() (Receipt, error) {
 	return receipt, tx.present(&receipt.Commit)
 }
 
-// asEngine runs an Extension's hook with nothing hidden.
-func (tx *Tx) asEngine(hook func() error) error {
-	v := tx.View
-	defer func() { tx.View = v }()
-	tx.View = v.unrestricted()
-	return hook()
-}
-
 func digestOf(salt, text string) []byte {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d:%s%s", len(salt), salt, text))
 	return sum[:]
@@ -262,10 +253,4 @@ func (tx *Tx) Before() *View { return tx.at(tx.seq) }
 func (tx *Tx) SetResult(result any) (err error) {
 	tx.result, err = json.Marshal(result)
 	return err
-}
-
-// Exec writes to an Extension's tables. Such writes commit with the transaction,
-// even one that changes no element and so takes no sequence number.
-func (tx *Tx) Exec(query string, args ...any) (sql.Result, error) {
-	return tx.conn.exec(query, args...)
 }

@@ -95,15 +95,18 @@ func (tx *Tx) rewrite(old *Element, op Op, edit func(*Element)) error {
 	if err != nil {
 		return err
 	}
-	if again && e.CreatedSeq <= tx.seq {
+	if again && e.CreatedSeq <= tx.seq && e.State != Purged {
 		tx.rewritten = append(tx.rewritten, e.ID)
 	}
-	if !again {
+	since := e.UpdatedSeq
+	if e.State == Purged {
+		since = e.CreatedSeq // a stub is the one version that its element has ever had
+	} else if !again {
 		if err := tx.conn.run("INSERT INTO history SELECT id, seq, body FROM elements WHERE id = ?", int64(e.ID)); err != nil {
 			return err
 		}
 	}
-	err = tx.conn.run("UPDATE elements SET seq = ?, labels = ?, body = ? WHERE id = ?", e.UpdatedSeq, labelsColumn(e), body, int64(e.ID))
+	err = tx.conn.run("UPDATE elements SET seq = ?, labels = ?, body = ? WHERE id = ?", since, labelsColumn(e), body, int64(e.ID))
 	if err != nil {
 		return err
 	}
