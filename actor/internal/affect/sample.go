@@ -35,7 +35,10 @@ func (f *Field) Sample(p *Params, newest *Packet, at num.Vec) Feeling {
 	for d := range step {
 		step[d], fade[d] = exact.Exp(-rates[d]), 1
 	}
-	var wave, total float64
+	// Each packet is a wave whose phase turns with its age. They add as such.
+	turnCos, turnSin := exact.Cos(phaseRate), exact.Cos(phaseRate-math.Pi/2)
+	cos, sin := 1.0, 0.0
+	var inPhase, quadrature, total float64
 	for age := range len(f.packets) + 1 {
 		packet := newest
 		if age > 0 {
@@ -48,12 +51,13 @@ func (f *Field) Sample(p *Params, newest *Packet, at num.Vec) Feeling {
 			exponent += num.Mul(0.5*z, z)
 		}
 		envelope := num.Mul(packet.Amplitude, exact.Exp(-exponent))
-		phase := exact.Cos(num.Mul(phaseRate, float64(age)))
-		wave += num.Mul(envelope, phase)
+		inPhase += num.Mul(envelope, cos)
+		quadrature += num.Mul(envelope, sin)
 		total += envelope
 		source = source.Plus(envelope, packet.Place)
 
-		aligned := num.Mul(envelope, 0.5+num.Mul(0.5, phase))
+		aligned := num.Mul(envelope, 0.5+num.Mul(0.5, cos))
+		cos, sin = num.Mul(cos, turnCos)-num.Mul(sin, turnSin), num.Mul(sin, turnCos)+num.Mul(cos, turnSin)
 		for d := range sum {
 			weight := num.Mul(aligned, fade[d])
 			sum[d] += num.Mul(weight, packet.Emotion[d])
@@ -62,7 +66,8 @@ func (f *Field) Sample(p *Params, newest *Packet, at num.Vec) Feeling {
 		}
 	}
 
-	feeling := Feeling{Emotion: Neutral(), Intensity: num.Unit(1 - exact.Exp(-max(0, wave)/2)), Source: at}
+	wave := math.Sqrt(num.Mul(inPhase, inPhase) + num.Mul(quadrature, quadrature))
+	feeling := Feeling{Emotion: Neutral(), Intensity: num.Unit(1 - exact.Exp(-wave/2)), Source: at}
 	if total > 1e-15 {
 		feeling.Source = source.Times(1 / total)
 	}
