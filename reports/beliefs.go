@@ -84,7 +84,7 @@ func (r run) beliefFeed() chart.Feed {
 				Note: phrase(" · ", change.Evidence, moment(change.Time), fmt.Sprintf("strength %.2f", change.Strength)),
 			}
 			if e, ok := r.events.evidence[change.EvidenceTick]; ok && change.Evidence != "" {
-				item.Text = phrase(": ", cmp.Or(e.from, change.Actor), e.text)
+				item.Text = phrase(": ", cmp.Or(e.from, e.kind), clip(e.text, 240))
 			}
 			entry.Items = append(entry.Items, item)
 		}

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	maxSpoken = 2000
-	maxOthers = 1000
+	maxSpoken  = 2000
+	maxOthers  = 1000
+	minCallout = 0.2 // a weaker reading is not worth a label
 )
 
 // events is what the page keeps of the events table.
@@ -19,6 +20,13 @@ type events struct {
 	spoken   sample[happening] // those with words
 	others   sample[happening]
 	evidence map[int64]happening // by tick
+
+	hardest, kindest extreme // the messages read as most stressful and most supportive
+}
+
+type extreme struct {
+	happening
+	level float64
 }
 
 type happening struct {
@@ -50,7 +58,7 @@ func readEvents(path string, evidenceTicks map[int64]bool) (*events, error) {
 			case kind == "stimulus":
 				h.text = h.reading
 			case kind == "sensor":
-				h.text = phrase(": ", fmt.Sprintf("%s = %g", name, b.Floats[2][r]), clip(b.Texts[2][r], textLength))
+				h.text = phrase(" ", clip(b.Texts[2][r], textLength), fmt.Sprintf("(%s = %g)", name, b.Floats[2][r]))
 			case kind == "tool":
 				h.text = phrase(": ", name+[]string{" failed", " succeeded"}[b.Ints[2][r]], clip(b.Texts[2][r], textLength))
 			}
@@ -63,6 +71,11 @@ func readEvents(path string, evidenceTicks map[int64]bool) (*events, error) {
 			return
 		}
 		e.spoken.offer(describe)
+		for i, most := range [...]*extreme{&e.hardest, &e.kindest} {
+			if level := b.Floats[i][r]; kind == "message" && level > most.level {
+				*most = extreme{describe(), level}
+			}
+		}
 		if evidenceTicks[tick] {
 			e.evidence[tick] = describe()
 		}

@@ -74,7 +74,7 @@ func (g *governance) feed() chart.Feed {
 }
 
 func (g *governance) table() chart.Table {
-	table := chart.Table{Title: "Decisions in " + trace.DecisionsFile, Half: true, Columns: []string{"action", "proposer", "state", "count"}}
+	table := chart.Table{Title: "Decisions", Caption: "The routine of a tick is counted only when it goes wrong.", Half: true, Columns: []string{"action", "proposer", "state", "count"}}
 	for _, o := range slices.SortedFunc(maps.Keys(g.outcomes), func(a, b outcome) int {
 		return cmp.Or(cmp.Compare(g.outcomes[b], g.outcomes[a]), cmp.Compare(a.action, b.action), cmp.Compare(a.proposer, b.proposer), cmp.Compare(a.state, b.state))
 	}) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -105,23 +104,33 @@ func (p plane) dots(f *field, style chart.Series) []chart.Series {
 	}
 	for _, pt := range f.salient {
 		add(&labelled, pt)
-		labelled.Labels = append(labelled.Labels, clip(strings.Join(strings.Fields(pt.text), " "), labelLength))
+		labelled.Labels = append(labelled.Labels, label(pt.text))
 	}
 	return []chart.Series{labelled, crowd}
 }
 
+// path draws attention's moves, with those made in a crisis picked out.
 func (p plane) path(stops []stop) []chart.Series {
 	if len(stops) == 0 {
 		return nil
 	}
-	line := chart.Series{Name: "attention", Color: chart.Vermillion, Size: 1.3, Faint: len(stops) > 150}
+	line := chart.Series{Name: "attention", Color: chart.Grey, Size: 1.1, Faint: len(stops) > 150}
 	for _, s := range stops {
 		p.add(&line, s.at, "tick "+whole(s.tick)+" · "+moment(s.time))
 		line.At = append(line.At, float64(s.tick))
 	}
-	ends := chart.Series{Name: line.Name, Style: chart.Scatter, Color: line.Color, Size: 9, Labels: []string{"start", "end"}}
+	ends := chart.Series{Name: line.Name, Style: chart.Scatter, Color: chart.Ink, Size: 7, Labels: []string{"start", "end"}}
 	for _, i := range []int{0, len(stops) - 1} {
 		p.add(&ends, stops[i].at, line.Notes[i])
 	}
-	return []chart.Series{line, ends}
+	if !slices.ContainsFunc(stops, func(s stop) bool { return s.crisis }) {
+		return []chart.Series{line, ends}
+	}
+	crisis := chart.Series{Name: "attention in crisis", Color: chart.Vermillion, X: line.X, Y: slices.Clone(line.Y), At: line.At, Notes: line.Notes}
+	for i, s := range stops {
+		if !s.crisis && (i+1 == len(stops) || !stops[i+1].crisis) {
+			crisis.Y[i] = math.NaN()
+		}
+	}
+	return []chart.Series{line, crisis, ends}
 }

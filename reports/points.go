@@ -10,7 +10,7 @@ import (
 
 const (
 	maxDots   = 1500 // of each field
-	maxLabels = 7    // of each field
+	maxLabels = 8    // of each field
 )
 
 // points is what the page keeps of the points table.
@@ -34,7 +34,7 @@ type point struct {
 func readPoints(path string, wanted map[pointID]bool) (*points, error) {
 	p := &points{recalled: map[pointID]point{}}
 	p.beliefs.limit, p.memories.limit = maxDots, maxDots
-	columns := trace.Selection{Ints: []string{"point", "tick", "accesses"}, Texts: []string{"field", "text"}, Floats: []string{"mass"}}
+	columns := trace.Selection{Ints: []string{"point", "tick", "accesses", "layer"}, Texts: []string{"field", "text"}, Floats: []string{"mass"}}
 	for d := range dims {
 		columns.Floats = append(columns.Floats, "x"+strconv.Itoa(d))
 	}
@@ -51,7 +51,7 @@ func readPoints(path string, wanted map[pointID]bool) (*points, error) {
 			p.recalled[id] = pt
 		}
 		f.offer(func() point { return pt })
-		if b.Texts[1][r] != "" {
+		if centroid := b.Ints[3][r] == 2; !centroid && b.Texts[1][r] != "" {
 			f.rank(pt)
 		}
 	})

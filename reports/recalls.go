@@ -16,8 +16,15 @@ const (
 
 // recalls is what the page keeps of the recalls table.
 type recalls struct {
-	cued  map[int64][]trace.Recall // by the tick of an event that is shown
-	quiet sample[[]trace.Recall]   // other pulses, where something new surfaced
+	cued  map[int64][]recall // by the tick of an event that is shown
+	quiet sample[[]recall]   // of other pulses, what the pulse before had not recalled
+}
+
+type recall struct {
+	pointID
+	tick, time   int64
+	via          string
+	score, share float64 // the share is of the pulse's best score by the same way
 }
 
 // pointID names a point of the manifold.
@@ -27,47 +34,58 @@ type pointID struct {
 }
 
 func readRecalls(path string, cues []happening) (*recalls, error) {
-	r := &recalls{cued: map[int64][]trace.Recall{}, quiet: sample[[]trace.Recall]{limit: maxQuietPulses}}
+	r := &recalls{cued: map[int64][]recall{}, quiet: sample[[]recall]{limit: maxQuietPulses}}
 	for _, cue := range cues {
 		r.cued[cue.tick] = nil
 	}
-	var pulse, previous []trace.Recall
-	endPulse := func() {
-		if len(pulse) == 0 {
-			return
-		}
-		fresh := func(a trace.Recall) bool {
-			return !slices.ContainsFunc(previous, func(b trace.Recall) bool { return a.Point == b.Point && a.Field == b.Field })
-		}
-		if _, cued := r.cued[pulse[0].Tick]; cued {
-			r.cued[pulse[0].Tick] = slices.Clone(pulse)
-		} else if slices.ContainsFunc(pulse, fresh) {
-			r.quiet.offer(func() []trace.Recall { return slices.Clone(pulse) })
-		}
-		pulse, previous = previous[:0], pulse
-	}
+	var pulse, previous []recall
 	columns := trace.Selection{Ints: []string{"tick", "time", "point"}, Texts: []string{"via", "field"}, Floats: []string{"score"}}
 	err := scanRows(path, columns, func(b *trace.Block, i int) {
-		if len(pulse) > 0 && pulse[0].Tick != b.Ints[0][i] {
-			endPulse()
+		if len(pulse) > 0 && pulse[0].tick != b.Ints[0][i] {
+			r.keep(pulse, previous)
+			pulse, previous = previous[:0], pulse
 		}
 		if len(pulse) < maxPerPulse {
-			pulse = append(pulse, trace.Recall{
-				Tick: b.Ints[0][i], Time: b.Ints[1][i], Point: b.Ints[2][i], Via: b.Texts[0][i], Field: b.Texts[1][i],
-				Score: b.Floats[0][i],
+			pulse = append(pulse, recall{
+				pointID: pointID{b.Texts[1][i], b.Ints[2][i]}, tick: b.Ints[0][i], time: b.Ints[1][i], via: b.Texts[0][i], score: b.Floats[0][i],
 			})
 		}
 	})
-	endPulse()
+	if len(pulse) > 0 {
+		r.keep(pulse, previous)
+	}
 	return r, err
+}
+
+func (r *recalls) keep(pulse, previous []recall) {
+	stale := func(a recall) bool {
+		return slices.ContainsFunc(previous, func(b recall) bool { return a.pointID == b.pointID })
+	}
+	if _, cued := r.cued[pulse[0].tick]; cued {
+		r.cued[pulse[0].tick] = withShares(pulse)
+	} else if slices.ContainsFunc(pulse, func(a recall) bool { return !stale(a) }) {
+		r.quiet.offer(func() []recall { return slices.DeleteFunc(withShares(pulse), stale) })
+	}
+}
+
+func withShares(pulse []recall) []recall {
+	best := map[string]float64{}
+	for _, one := range pulse {
+		best[one.via] = max(best[one.via], one.score)
+	}
+	pulse = slices.Clone(pulse)
+	for i, one := range pulse {
+		pulse[i].share = one.score / best[one.via]
+	}
+	return pulse
 }
 
 // points lists those whose text the page needs.
 func (r *recalls) points() map[pointID]bool {
 	wanted := map[pointID]bool{}
 	for _, pulse := range slices.AppendSeq(slices.Clone(r.quiet.kept), maps.Values(r.cued)) {
-		for _, recall := range pulse {
-			wanted[pointID{recall.Field, recall.Point}] = true
+		for _, one := range pulse {
+			wanted[one.pointID] = true
 		}
 	}
 	return wanted
@@ -80,7 +98,7 @@ func (r run) recallFeed() chart.Feed {
 		Caption: phrase(" ",
 			"Gravity surfaces what lies near attention and is heavy; affect, what felt the same; the Nexus, what was asked for. "+
 				"Each has its own scale, so a bar compares a score with the best of its kind in that pulse. "+
-				"A pulse with no input is listed only when something new surfaced.",
+				"Of a pulse with no input, only what newly surfaced is listed.",
 			r.events.spoken.omission("events with words", trace.EventsFile), r.recalls.quiet.omission("other pulses", trace.RecallsFile)),
 	}
 	for _, e := range r.events.spoken.kept {
@@ -91,23 +109,19 @@ func (r run) recallFeed() chart.Feed {
 	}
 	for _, pulse := range r.recalls.quiet.kept {
 		first := pulse[0]
-		feed.Entries = append(feed.Entries, chart.Entry{At: float64(first.Tick), When: when(first.Tick, first.Time), Tag: "pulse", Items: r.recalled(pulse)})
+		feed.Entries = append(feed.Entries, chart.Entry{At: float64(first.tick), When: when(first.tick, first.time), Note: "with no input, attention drifted to", Items: r.recalled(pulse)})
 	}
 	slices.SortStableFunc(feed.Entries, func(a, b chart.Entry) int { return cmp.Compare(a.At, b.At) })
 	return feed
 }
 
-func (r run) recalled(pulse []trace.Recall) (items []chart.Item) {
-	best := map[string]float64{}
-	for _, recall := range pulse {
-		best[recall.Via] = max(best[recall.Via], recall.Score)
-	}
-	for _, recall := range pulse {
-		item := chart.Item{Tag: recall.Via, Value: figure(recall.Score), Share: recall.Score / best[recall.Via]}
-		if p, ok := r.points.recalled[pointID{recall.Field, recall.Point}]; ok {
-			item.Text, item.Note = p.text, recall.Field+" of tick "+whole(p.tick)
+func (r run) recalled(pulse []recall) (items []chart.Item) {
+	for _, one := range pulse {
+		item := chart.Item{Tag: one.via, Value: figure(one.score), Share: one.share}
+		if p, ok := r.points.recalled[one.pointID]; ok {
+			item.Text, item.Note = p.text, one.field+" of tick "+whole(p.tick)
 		} else {
-			item.Text = recall.Field + " " + whole(recall.Point) + ", which " + trace.PointsFile + " does not have"
+			item.Text = one.field + " " + whole(one.number) + ", which " + trace.PointsFile + " does not have"
 		}
 		items = append(items, item)
 	}

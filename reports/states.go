@@ -33,6 +33,7 @@ type states struct {
 type stop struct {
 	tick, time int64
 	at         [dims]float64
+	crisis     bool
 }
 
 func readStates(path string) (*states, error) {
@@ -93,7 +94,7 @@ func readStates(path string) (*states, error) {
 			}
 			if at != attention && !slices.ContainsFunc(at[:], math.IsNaN) {
 				attention = at
-				s.path.offer(func() stop { return stop{tick, times[r], at} })
+				s.path.offer(func() stop { return stop{tick, times[r], at, phase == "crisis"} })
 			}
 		}
 		return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/orrery/orrery/internal/chart"
 )
@@ -23,7 +22,7 @@ type variable struct {
 }
 
 var panels = []panel{
-	{"Pressure and anxiety", "level", 190, true, []variable{
+	{"Pressure and anxiety", "level", 210, true, []variable{
 		{"stress", chart.Series{Color: chart.Orange, Size: 1.2}},
 		{"support", chart.Series{Color: chart.Blue, Size: 1.2}},
 		{"anxiety", chart.Series{Color: chart.Vermillion, Size: 2.4}},
@@ -69,10 +68,9 @@ var (
 func (r run) timeline() chart.Timeline {
 	s := r.states
 	t := chart.Timeline{
-		Title: "Timeline",
-		X:     chart.Axis{Title: "tick", Min: float64(s.firstTick), Max: float64(max(s.lastTick, s.firstTick+1))},
-		// Over weeks, a conversation's bursts are hairlines on a time axis.
-		Clock:  &chart.Clock{Start: s.lastTime > s.firstTime && time.Duration(s.lastTime-s.firstTime) < 72*time.Hour},
+		Title:  "Timeline",
+		X:      chart.Axis{Title: "tick", Min: float64(s.firstTick), Max: float64(max(s.lastTick, s.firstTick+1))},
+		Clock:  &chart.Clock{},
 		Panels: []chart.Figure{r.happenings()},
 	}
 	t.Clock.X, t.Clock.Seconds = withoutRedundant(s.clock.ticks, s.clock.seconds, true)
@@ -82,6 +80,7 @@ func (r run) timeline() chart.Timeline {
 				f.Spans = slices.Concat(
 					s.modes["SLEEP"].spans(chart.Span{Name: "asleep", Color: "#2b3f6b"}),
 					s.phases["crisis"].spans(chart.Span{Name: "crisis", Color: chart.Vermillion}))
+				f.Series = append(f.Series, r.events.hardest.callout(chart.Orange), r.events.kindest.callout(chart.Blue))
 			}
 			t.Panels = append(t.Panels, f)
 		}
@@ -90,6 +89,7 @@ func (r run) timeline() chart.Timeline {
 		}
 	}
 	t.Caption = "Ticks thin out in silence, so the tick axis gives room to what happened, and the time axis shows how long it took. " +
+		"The labelled messages are those read as the most stressful and the most supportive, if any stood out. " +
 		"Attention's path and the lists below follow the zoom."
 	if s.ticks > chart.MaxPoints {
 		t.Caption += " The lines are thinned, keeping every stretch's highest and lowest point; ticks.parquet has each tick."
@@ -163,8 +163,8 @@ func (s *states) strips() chart.Figure {
 
 // happenings marks what was said, what else arrived, and what the mind made of it.
 func (r run) happenings() chart.Figure {
-	const mind, world, talk, maxSpeakers = 0, 1, 2, 4
-	f := chart.Figure{Title: "What happened", Y: chart.Axis{Title: "source", Categories: []string{"mind", "world", "talk"}}, Height: 92}
+	const thought, sensed, said, maxSpeakers = 0, 1, 2, 4
+	f := chart.Figure{Title: "What happened", Y: chart.Axis{Title: "kind", Categories: []string{"thought", "sensed", "said"}}, Height: 92}
 	mark := func(lane float64, name, color string, tick int64, note string) {
 		i := slices.IndexFunc(f.Series, func(s chart.Series) bool { return s.Name == name && s.Y[0] == lane })
 		if i < 0 {
@@ -176,7 +176,7 @@ func (r run) happenings() chart.Figure {
 	var speakers []string
 	for _, e := range r.events.spoken.kept {
 		if e.kind != "message" && e.kind != "speech" {
-			mark(world, e.kind, chart.Ink, e.tick, e.text)
+			mark(sensed, e.kind, chart.Ink, e.tick, e.text)
 			continue
 		}
 		name := clip(cmp.Or(e.from, e.kind), 16)
@@ -184,20 +184,31 @@ func (r run) happenings() chart.Figure {
 			speakers = append(speakers, name)
 		}
 		if i := slices.Index(speakers, name); i >= 0 {
-			mark(talk, name, chart.Palette[i], e.tick, e.text)
+			mark(said, name, chart.Palette[i], e.tick, e.text)
 		} else {
-			mark(talk, "others", chart.Olive, e.tick, name+": "+e.text)
+			mark(said, "others", chart.Olive, e.tick, name+": "+e.text)
 		}
 	}
 	for _, e := range r.events.others.kept {
-		mark(world, e.kind, chart.Grey, e.tick, e.text)
+		mark(sensed, e.kind, chart.Grey, e.tick, e.text)
 	}
 	for _, m := range r.monologues.kept {
-		mark(mind, "monologue", chart.Purple, m.Tick, shown(m.Text))
+		mark(thought, "monologue", chart.Purple, m.Tick, shown(m.Text))
 	}
 	for _, h := range r.beliefs.histories {
-		mark(mind, "belief", chart.Sky, h.changes[0].Tick, shown(h.text))
+		mark(thought, "belief", chart.Sky, h.changes[0].Tick, shown(h.text))
 	}
 	slices.SortStableFunc(f.Series, func(a, b chart.Series) int { return cmp.Compare(b.Y[0], a.Y[0]) })
 	return f
+}
+
+// callout labels a message at the height of its reading.
+func (e extreme) callout(color string) chart.Series {
+	if e.level < minCallout {
+		return chart.Series{}
+	}
+	return chart.Series{
+		Style: chart.Scatter, Color: color, Size: 7, X: []float64{float64(e.tick)}, Y: []float64{e.level},
+		Labels: []string{phrase(": ", clip(e.from, 16), label(e.text))}, Notes: []string{e.text + "\n" + e.reading},
+	}
 }

@@ -9,7 +9,7 @@ import (
 
 const (
 	textLength  = 700 // characters of one text in a list
-	labelLength = 44  // and beside a point
+	labelLength = 52  // and beside a point
 )
 
 func moment(ns int64) string { return time.Unix(0, ns).UTC().Format("2 Jan 2006, 15:04") }
@@ -62,6 +62,9 @@ func clip(text string, length int) string {
 	}
 	return text
 }
+
+// label is a text on one short line.
+func label(text string) string { return clip(strings.Join(strings.Fields(text), " "), labelLength) }
 
 // shown is a stored text as the page gives it. Forgetting leaves a text empty.
 func shown(text string) string {

@@ -47,7 +47,6 @@ type Timeline struct {
 type Clock struct {
 	X       []float64 `json:"x"`       // rising
 	Seconds []float64 `json:"seconds"` // since 1970; never falling
-	Start   bool      `json:"start"`   // open on the time axis
 }
 
 // Feed is a long list that can be searched, and is laid out as it is scrolled.

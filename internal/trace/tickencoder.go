@@ -10,7 +10,7 @@ import (
 
 // tickEncoder feeds the library column by column.
 type tickEncoder struct {
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []*parquet.ColumnWriter
 	state   []doubleColumn
 	rows    int
@@ -64,7 +64,7 @@ func newTickEncoder(file *draft, names []string) *tickEncoder {
 		group[name] = parquet.Leaf(&e.state[i])
 	}
 	schema := parquet.NewSchema("ticks", orderedGroup{group, names})
-	e.writer = parquet.NewWriter(file, writerOptions(schema, parquet.PageBufferSize(1<<20))...)
+	e.writer = parquet.NewGenericWriter[any](file, writerOptions(schema, parquet.PageBufferSize(1<<20))...)
 	e.columns = e.writer.ColumnWriters()
 	return e
 }

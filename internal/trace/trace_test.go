@@ -163,7 +163,7 @@ func TestAFailedWriteIsReportedAndKeepsTheOldTable(t *testing.T) {
 	must(t, WriteAll(path, []narrow{{1}}))
 	w, err := Create[narrow](path)
 	must(t, err)
-	must(t, w.file.File.Close()) // every write now fails, as on a full disk
+	must(t, w.file.Close()) // every write now fails, as on a full disk
 	must(t, w.Write(narrow{2}))
 	if w.Close() == nil {
 		t.Error("no error")

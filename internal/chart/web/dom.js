@@ -24,6 +24,13 @@ function formatTime(seconds) {
   return new Date(Math.round(seconds * 1000)).toISOString().slice(0, 19).replace("T", " ") + " UTC";
 }
 
+// shortTime gives as much of a time as tells it apart within a duration, both in seconds.
+function shortTime(seconds, duration) {
+  const [, day, month, year, clock] = new Date(seconds * 1000).toUTCString().split(" ");
+  if (duration < 3600) return clock;
+  return `${Number(day)} ${month} ${duration > 365 * 86400 ? year : clock.slice(0, 5)}`;
+}
+
 function formatOn(axis, v) {
   if (axis.Categories) return axis.Categories[Math.round(v)] ?? "";
   return axis.Time ? formatTime(v) : formatNumber(v);

@@ -123,7 +123,7 @@ function bindSeries(chart, option, data, pointAt) {
     // A function, because a string would be read as a template.
     const formatter = ({ dataIndex }) => data.labels[dataIndex];
     const position = option.type === "bar" ? "outside" : "right";
-    option.label = { show: true, formatter, position, fontSize: 11, color: "#22272e", opacity: 1, textBorderColor: "#fff", textBorderWidth: 3 };
+    option.label = { show: true, formatter, position, fontSize: 11, color: "#22272e", opacity: 1, backgroundColor: "#ffffffd0", padding: [1, 3], borderRadius: 3 };
     // A label that would run off the right edge goes to its point's left.
     option.labelLayout = ({ rect, labelRect }) =>
       labelRect.x + labelRect.width > chart.getWidth() - 4 ? { hideOverlap: true, x: rect.x - 5, align: "right" } : { hideOverlap: true };

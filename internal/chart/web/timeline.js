@@ -9,7 +9,7 @@ class Timeline {
     const elements = card.querySelectorAll(".plot");
     this.plots = panels.map((figure, i) => {
       const last = i === panels.length - 1;
-      if (last) elements[i].style.height = `${elements[i].clientHeight + 66}px`;
+      if (last) elements[i].style.height = `${elements[i].clientHeight + 82}px`;
       return new Plot(elements[i], figure, (option) => this.arrange(option, last));
     });
     for (const plot of this.plots) {
@@ -21,11 +21,12 @@ class Timeline {
   }
 
   arrange(option, last) {
-    Object.assign(option.grid, { left: 84, top: 27, bottom: last ? 74 : 8 });
+    Object.assign(option.grid, { left: 84, top: 27, bottom: last ? 90 : 8 });
     Object.assign(option.yAxis[0], { nameGap: option.yAxis[0].data ? 68 : 44, splitNumber: 3 });
     if (option.yAxis[0].min === 0 && option.yAxis[0].max === 1) option.yAxis[0].interval = 0.5;
-    Object.assign(option.xAxis[0], { nameGap: 24, minInterval: this.scale.axis.Time ? 0 : 1, splitNumber: 8 });
-    option.xAxis[0].axisLabel.show = last;
+    Object.assign(option.xAxis[0], { nameGap: this.scale.label ? 42 : 28, minInterval: this.scale.axis.Time ? 0 : 1, splitNumber: 10 });
+    Object.assign(option.xAxis[0].axisLabel, { show: last, lineHeight: 15 });
+    if (this.scale.label) option.xAxis[0].axisLabel.formatter = this.scale.label;
     if (!last) option.xAxis[0].name = "";
     const zoom = { filterMode: "none", ...this.zoomValues() };
     option.dataZoom = [{ ...zoom, type: "inside", moveOnMouseMove: false }];
@@ -49,7 +50,7 @@ class Timeline {
     const describe = (x) => `${axis.Title} ${formatNumber(Math.round(x))} · ${formatTime(seconds(x))}`;
     const [Min, Max] = this.whole.map(seconds);
     const scales = [
-      { ...plainScale(axis), describe },
+      { ...plainScale(axis), axis: { ...axis, Title: `${axis.Title}, and its time (UTC)` }, describe, label: (x) => `${formatNumber(x)}\n${shortTime(seconds(x), Max - Min)}` },
       {
         axis: { Title: "time (UTC)", Time: true, Min, Max: Math.max(Max, Min + 1) }, describe,
         to: (x) => 1000 * seconds(x), from: (ms) => interpolate(clock.seconds, clock.x, ms / 1000),
@@ -64,7 +65,7 @@ class Timeline {
       return button;
     });
     bar.append(make("span", "switch", ...buttons));
-    buttons[clock.start ? 1 : 0].onclick();
+    buttons[0].onclick();
   }
 
   use(scale) {
