@@ -3,13 +3,22 @@ package reports
 import (
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/orrery/orrery/internal/trace"
 )
 
 const (
-	maxSpoken  = 2000
-	maxOthers  = 1000
+	maxSpoken = 2000
+	maxOthers = 1000
+
+	// A silence is a day or more, and many ticks, with no event. It starts once
+	// the last event has had some ticks to die away.
+	silenceTime   = 24 * time.Hour
+	silenceTicks  = 60
+	settlingTicks = 20
+	maxSilences   = 500
+
 	minCallout = 0.2 // a weaker reading is not worth a label
 )
 
@@ -20,6 +29,7 @@ type events struct {
 	spoken   sample[happening] // those with words
 	others   sample[happening]
 	evidence map[int64]happening // by tick
+	silences [][2]float64        // the first of them, as ranges of ticks
 
 	hardest, kindest extreme // the messages read as most stressful and most supportive
 }
@@ -45,6 +55,8 @@ func readEvents(path string, evidenceTicks map[int64]bool) (*events, error) {
 		Texts:  []string{"kind", "from", "text", "name"},
 		Floats: []string{"stress", "support", "value"},
 	}
+	var lastTick, lastTime int64
+	var held bool // a stimulus is acting on the actor, so time without events is no silence
 	return e, scanRows(path, columns, func(b *trace.Block, r int) {
 		tick, kind := b.Ints[0][r], b.Texts[0][r]
 		describe := func() happening {
@@ -63,6 +75,14 @@ func readEvents(path string, evidenceTicks map[int64]bool) (*events, error) {
 				h.text = phrase(": ", name+[]string{" failed", " succeeded"}[b.Ints[2][r]], clip(b.Texts[2][r], textLength))
 			}
 			return h
+		}
+		now := b.Ints[1][r]
+		if e.total > 0 && !held && time.Duration(now-lastTime) >= silenceTime && tick-lastTick >= silenceTicks && len(e.silences) < maxSilences {
+			e.silences = append(e.silences, [2]float64{float64(lastTick + settlingTicks), float64(tick - 2)})
+		}
+		lastTick, lastTime = tick, now
+		if kind == "stimulus" {
+			held = b.Floats[0][r]+b.Floats[1][r] > 0
 		}
 		e.total++
 		e.kinds[kind]++

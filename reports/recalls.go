@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxQuietPulses = 600
+	maxQuietPulses = 2000
 	maxPerPulse    = 16
 )
 

@@ -111,6 +111,19 @@ func TestTheReportJoinsTheTables(t *testing.T) {
 	}
 }
 
+func TestOnlyALongSilenceIsFolded(t *testing.T) {
+	path, day := filepath.Join(t.TempDir(), trace.EventsFile), int64(24*time.Hour)
+	must(t, trace.WriteAll(path, []trace.Event{
+		{Tick: 100, Time: start}, {Tick: 900, Time: start + day/2}, {Tick: 905, Time: start + 3*day}, {Tick: 1400, Time: start + 9*day},
+		{Tick: 1401, Time: start + 9*day, Kind: "stimulus", Stress: new(0.8), Support: new(0.0)}, {Tick: 2000, Time: start + 20*day},
+	}))
+	e, err := readEvents(path, nil)
+	must(t, err)
+	if want := [][2]float64{{905 + settlingTicks, 1398}}; !slices.Equal(e.silences, want) {
+		t.Errorf("got %v", e.silences)
+	}
+}
+
 func TestThePlaneFollowsTheSpread(t *testing.T) {
 	p, ok := fitPlane([][dims]float64{{5: 3}, {5: -3}, {2: 1}, {2: -1}})
 	if !ok || math.Abs(p.axes[0][5]) < 0.999 || math.Abs(p.axes[1][2]) < 0.999 || math.Abs(p.shares[0]-0.9) > 1e-9 {

@@ -54,10 +54,12 @@ var panels = []panel{
 	}},
 }
 
+const sleepColor = "#2b3f6b"
+
 // The modes and phases, with the rarer drawn over the commoner.
 var (
 	modeStrips = []chart.Span{
-		{Name: "IDLE", Color: "#dfe4ea"}, {Name: "SLEEP", Color: "#2b3f6b"}, {Name: "ACTIVE", Color: chart.Sky},
+		{Name: "IDLE", Color: "#dfe4ea"}, {Name: "SLEEP", Color: sleepColor}, {Name: "ACTIVE", Color: chart.Sky},
 	}
 	phaseStrips = []chart.Span{
 		{Name: "stable", Color: "#d5e9e1"}, {Name: "rebounding", Color: chart.Green},
@@ -70,17 +72,14 @@ func (r run) timeline() chart.Timeline {
 	t := chart.Timeline{
 		Title:  "Timeline",
 		X:      chart.Axis{Title: "tick", Min: float64(s.firstTick), Max: float64(max(s.lastTick, s.firstTick+1))},
-		Clock:  &chart.Clock{},
+		Clock:  &chart.Clock{Silences: r.events.silences},
 		Panels: []chart.Figure{r.happenings()},
 	}
 	t.Clock.X, t.Clock.Seconds = withoutRedundant(s.clock.ticks, s.clock.seconds, true)
 	for i, p := range panels {
 		if f := s.chart(p); len(f.Series) > 0 {
 			if i == 0 {
-				f.Spans = slices.Concat(
-					s.modes["SLEEP"].spans(chart.Span{Name: "asleep", Color: "#2b3f6b"}),
-					s.phases["crisis"].spans(chart.Span{Name: "crisis", Color: chart.Vermillion}))
-				f.Series = append(f.Series, r.events.hardest.callout(chart.Orange), r.events.kindest.callout(chart.Blue))
+				r.annotate(&f)
 			}
 			t.Panels = append(t.Panels, f)
 		}
@@ -88,7 +87,7 @@ func (r run) timeline() chart.Timeline {
 			t.Panels = append(t.Panels, s.strips())
 		}
 	}
-	t.Caption = "Ticks thin out in silence, so the tick axis gives room to what happened, and the time axis shows how long it took. " +
+	t.Caption = "Ticks thin out in silence, so they give more room than time does to what happened. " +
 		"The labelled messages are those read as the most stressful and the most supportive, if any stood out. " +
 		"Attention's path and the lists below follow the zoom."
 	if s.ticks > chart.MaxPoints {
@@ -200,6 +199,18 @@ func (r run) happenings() chart.Figure {
 	}
 	slices.SortStableFunc(f.Series, func(a, b chart.Series) int { return cmp.Compare(b.Y[0], a.Y[0]) })
 	return f
+}
+
+// annotate shades sleep and crises, and labels the messages that stood out.
+func (r run) annotate(f *chart.Figure) {
+	const maxNights = 14 // more would be stripes, and the mode's strip has them all
+	if nights := r.states.modes["SLEEP"].spans(chart.Span{Name: "asleep", Color: sleepColor}); len(nights) <= maxNights {
+		f.Spans = nights
+	}
+	f.Spans = append(f.Spans, r.states.phases["crisis"].spans(chart.Span{Name: "crisis", Color: chart.Vermillion})...)
+	hardest := r.events.hardest.callout(chart.Orange)
+	hardest.LabelsLeft = true // clear of the anxiety that follows it
+	f.Series = append(f.Series, hardest, r.events.kindest.callout(chart.Blue))
 }
 
 // callout labels a message at the height of its reading.

@@ -47,6 +47,9 @@ type Timeline struct {
 type Clock struct {
 	X       []float64 `json:"x"`       // rising
 	Seconds []float64 `json:"seconds"` // since 1970; never falling
+	// Silences are ranges of X, in order, that a third axis folds up. The page
+	// opens on that axis if there are any.
+	Silences [][2]float64 `json:"silences"`
 }
 
 // Feed is a long list that can be searched, and is laid out as it is scrolled.

@@ -51,7 +51,7 @@ func TestAPageWorksInABrowser(t *testing.T) {
 		"point": "folds" + hostile, "bar": "rung: vectorat 50.4  (0.3 to 0.5)at 100.6", "cell": "basin" + hostile,
 		"line": "tick 45 · 2025-06", "logAxis": "0.1 1 10 100",
 		"feed": "2", "feedInZoom": "1", "dragged": "2 20", "followed": "9 null", "byTime": "1700000002 1700000020",
-		"found": "late", "images": "0",
+		"folded": "30 31 36", "found": "late", "images": "0",
 	} {
 		if !strings.Contains(seen[what], want) {
 			t.Errorf("%s: saw %q, want %q", what, seen[what], want)

@@ -88,7 +88,7 @@ func galleryPage(text string) *Page {
 		}},
 		Timeline{
 			Title: text, X: Axis{Title: "tick", Max: 60}, Panels: []Figure{gallery(text)[0], gallery(text)[0]},
-			Clock: &Clock{X: []float64{0, 30, 60}, Seconds: []float64{1.7e9, 1.7e9 + 30, 1.8e9}},
+			Clock: &Clock{X: []float64{0, 30, 60}, Seconds: []float64{1.7e9, 1.7e9 + 30, 1.8e9}, Silences: [][2]float64{{30, 55}}},
 		})
 	for _, f := range gallery(text) {
 		page.Add(f)

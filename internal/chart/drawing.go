@@ -239,11 +239,11 @@ func (s sheet) drawBars(series Series, n int) {
 // drawLabels draws the marks, and the points' labels over everything else.
 func (s sheet) drawLabels() {
 	style := lettering(7.5)
-	write := func(p vg.Point, label string) {
+	write := func(p vg.Point, label string, left bool) {
 		if label == "" || !s.Contains(p) {
 			return
 		}
-		if p.X += 4; p.X+style.Width(label) > s.Max.X {
+		if p.X += 4; p.X+style.Width(label) > s.Max.X || (left && p.X-style.Width(label)-8 > s.Min.X) {
 			p.X -= style.Width(label) + 8
 		}
 		p.Y = min(p.Y+2, s.Max.Y-9)
@@ -255,9 +255,9 @@ func (s sheet) drawLabels() {
 	for _, m := range s.Marks {
 		s.rule(draw.LineStyle{Color: rgba(Ink, 0.7), Width: 0.6, Dashes: []vg.Length{1.5, 2}}, m.At, m.Horizontal)
 		if m.Horizontal {
-			write(vg.Point{X: s.Min.X, Y: s.y(m.At)}, m.Label)
+			write(vg.Point{X: s.Min.X, Y: s.y(m.At)}, m.Label, false)
 		} else {
-			write(vg.Point{X: s.x(m.At), Y: s.Max.Y}, m.Label)
+			write(vg.Point{X: s.x(m.At), Y: s.Max.Y}, m.Label, false)
 		}
 	}
 	bars := 0
@@ -271,7 +271,7 @@ func (s sheet) drawLabels() {
 		}
 		for i, label := range series.Labels {
 			if p, shown := s.at(series.X[i]+dx, series.Y[i]+dy); shown {
-				write(p, label)
+				write(p, label, series.LabelsLeft)
 			}
 		}
 	}

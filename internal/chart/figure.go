@@ -64,10 +64,11 @@ type Series struct {
 	Sizes     []float64 // the dots' diameters, in pixels
 	At        []float64 // each point's place on the page's Timeline, whose zoom hides the rest
 
-	Color  string  // "#rrggbb"; empty for the next of the Palette
-	Size   float64 // a line's width or a dot's diameter, in pixels; zero for the usual
-	Faint  bool    // half transparent, for crowds and backgrounds
-	Hidden bool    // in a page, off until its legend entry is clicked
+	Color      string  // "#rrggbb"; empty for the next of the Palette
+	Size       float64 // a line's width or a dot's diameter, in pixels; zero for the usual
+	Faint      bool    // half transparent, for crowds and backgrounds
+	LabelsLeft bool    // of their points, not to the right
+	Hidden     bool    // in a page, off until its legend entry is clicked
 }
 
 // Span shades a range of X.

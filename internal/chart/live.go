@@ -27,6 +27,7 @@ type liveFigure struct {
 }
 
 type liveSeries struct {
+	Left   bool     `json:"left"`
 	Joined bool     `json:"joined"`
 	X      numbers  `json:"x"`
 	Y      numbers  `json:"y"`
@@ -123,7 +124,7 @@ func (f *Figure) live() (liveFigure, error) {
 		}
 		bounds := *f.along(s.Style != Bars || !f.flat())
 		live.Series = append(live.Series, liveSeries{
-			Joined: s.Style.joined(), X: numbers{s.X, f.X}, Y: numbers{s.Y, f.Y},
+			Joined: s.Style.joined(), Left: s.LabelsLeft, X: numbers{s.X, f.X}, Y: numbers{s.Y, f.Y},
 			Low: optional(s.Low, bounds), High: optional(s.High, bounds), Sizes: optional(s.Sizes, Axis{}),
 			At: optional(s.At, Axis{}), Labels: s.Labels, Notes: s.Notes,
 		})

@@ -15,6 +15,8 @@ addEventListener("load", async () => {
   const feed = () => String(document.querySelectorAll(".entry").length);
   try {
     const [top, bottom] = timelines[0].plots;
+    seen.folded = [30, 55, 60].map((x) => Math.round(timelines[0].scale.to(x))).join(" ");
+    document.querySelector(".switch :nth-child(2)").click();
     seen.point = mouse(plots[0], "mousemove", [9, 1]);
     seen.bar = mouse(plots[2], "mousemove", [1, 0.1]);
     seen.cell = mouse(plots[5], "mousemove", [30, 10]);

@@ -76,12 +76,6 @@ class Plot {
   }
 }
 
-// ECharts counts time in milliseconds.
-function plainScale(axis) {
-  const unit = axis.Time ? 1000 : 1;
-  return { axis, to: (v) => v * unit, from: (v) => v / unit, describe: (v) => `${axis.Title}: ${formatOn(axis, v)}` };
-}
-
 function styleAxis(option, axis, figure) {
   const { to } = plainScale(axis);
   Object.assign(option, {
@@ -122,11 +116,14 @@ function bindSeries(chart, option, data, pointAt) {
   if (data.labels) {
     // A function, because a string would be read as a template.
     const formatter = ({ dataIndex }) => data.labels[dataIndex];
-    const position = option.type === "bar" ? "outside" : "right";
+    const position = option.type === "bar" ? "outside" : data.left ? "left" : "right";
     option.label = { show: true, formatter, position, fontSize: 11, color: "#22272e", opacity: 1, backgroundColor: "#ffffffd0", padding: [1, 3], borderRadius: 3 };
-    // A label that would run off the right edge goes to its point's left.
-    option.labelLayout = ({ rect, labelRect }) =>
-      labelRect.x + labelRect.width > chart.getWidth() - 4 ? { hideOverlap: true, x: rect.x - 5, align: "right" } : { hideOverlap: true };
+    // A label that would run off an edge goes to its point's other side.
+    option.labelLayout = ({ rect, labelRect }) => {
+      if (labelRect.x + labelRect.width > chart.getWidth() - 4) return { hideOverlap: true, x: rect.x - 5, align: "right" };
+      if (data.left && labelRect.x < 84) return { hideOverlap: true, x: rect.x + rect.width + 5, align: "left" };
+      return { hideOverlap: true };
+    };
     option.z = 5;
     if (data.joined && !option.showSymbol) Object.assign(option, { showSymbol: true, symbolSize: 0.01 });
   }

@@ -21,13 +21,14 @@ class Timeline {
   }
 
   arrange(option, last) {
-    Object.assign(option.grid, { left: 84, top: 27, bottom: last ? 90 : 8 });
+    Object.assign(option.grid, { left: 84, right: 36, top: 27, bottom: last ? 90 : 8 });
     Object.assign(option.yAxis[0], { nameGap: option.yAxis[0].data ? 68 : 44, splitNumber: 3 });
     if (option.yAxis[0].min === 0 && option.yAxis[0].max === 1) option.yAxis[0].interval = 0.5;
     Object.assign(option.xAxis[0], { nameGap: this.scale.label ? 42 : 28, minInterval: this.scale.axis.Time ? 0 : 1, splitNumber: 10 });
     Object.assign(option.xAxis[0].axisLabel, { show: last, lineHeight: 15 });
     if (this.scale.label) option.xAxis[0].axisLabel.formatter = this.scale.label;
     if (!last) option.xAxis[0].name = "";
+    if (this.scale.folds) option.series.push(foldLayer(this.scale));
     const zoom = { filterMode: "none", ...this.zoomValues() };
     option.dataZoom = [{ ...zoom, type: "inside", moveOnMouseMove: false }];
     if (last) {
@@ -46,21 +47,12 @@ class Timeline {
     bar.append(this.reset);
     if (!clock) return this.use(plainScale(axis));
 
-    const seconds = (x) => interpolate(clock.x, clock.seconds, x);
-    const describe = (x) => `${axis.Title} ${formatNumber(Math.round(x))} · ${formatTime(seconds(x))}`;
-    const [Min, Max] = this.whole.map(seconds);
-    const scales = [
-      { ...plainScale(axis), axis: { ...axis, Title: `${axis.Title}, and its time (UTC)` }, describe, label: (x) => `${formatNumber(x)}\n${shortTime(seconds(x), Max - Min)}` },
-      {
-        axis: { Title: "time (UTC)", Time: true, Min, Max: Math.max(Max, Min + 1) }, describe,
-        to: (x) => 1000 * seconds(x), from: (ms) => interpolate(clock.seconds, clock.x, ms / 1000),
-      },
-    ];
-    const buttons = [`By ${axis.Title}`, "By time"].map((label, i) => {
-      const button = make("button", "", label);
+    const scales = clockScales(axis, clock);
+    const buttons = scales.map((scale) => {
+      const button = make("button", "", scale.name);
       button.onclick = () => {
         buttons.forEach((other) => other.setAttribute("aria-pressed", other === button));
-        this.use(scales[i]);
+        this.use(scale);
       };
       return button;
     });

@@ -50,7 +50,7 @@ assert (
 )
 assert pq.read_metadata(ticks).num_row_groups == 2
 assert pq.read_metadata(ticks).row_group(0).column(8).compression == "ZSTD"
-assert pl.from_arrow(table).equals(pl.read_parquet(ticks))
+assert pl.DataFrame(table).equals(pl.read_parquet(ticks))
 # Filters use the files' statistics, so wrong ones would lose rows.
 late = (rows - 2) / 3
 assert pl.scan_parquet(ticks).filter(pl.col("stress") > late).collect()[
