@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/orrery/orrery/actor"
 )
 
 // Problem is what to fit, and to what.
@@ -16,13 +18,8 @@ type Problem struct {
 	Data
 	Training int // rows from this one on are held out
 
-	Equation func(Params) Equation
-	// Felt is the stress that acts some seconds after a row.
-	Felt func(row int, seconds float64) float64
-
-	// Trust is always free, within [0, 1]; its entries here are not read.
-	Start, Low, High Params
-	Free             []Param
+	Actor actor.Params // where the descent starts, and what is not free stays
+	Free  []Param      // beside Trust, which always is
 }
 
 // Fit is the best of several descents.
@@ -49,9 +46,8 @@ func Solve(ctx context.Context, problem Problem) (*Fit, error) {
 		return nil, err
 	}
 	defer g.machine.Close()
-	problem.Low[Trust], problem.High[Trust], problem.Start[Trust] = 0, 1, 0.8
 	free := append(slices.Clone(problem.Free), Trust)
-	whole, training := &model{Problem: problem}, &model{Problem: problem, graph: g}
+	whole, training := newModel(problem, g), newModel(problem, g)
 	training.Data = problem.head(problem.Training)
 
 	var descents []descent
@@ -90,13 +86,15 @@ func Solve(ctx context.Context, problem Problem) (*Fit, error) {
 func (m *model) starts() []Params {
 	anxiety := min(max(stat.Mean(m.Anxiety, nil), 0.02), 0.98)
 	step := (m.Seconds[len(m.Seconds)-1] - m.Seconds[0]) / float64(len(m.Seconds)-1)
-	starts := []Params{m.Start}
+	own := Of(m.Actor)
+	own[Trust] = 0.8
+	starts := []Params{own}
 	for _, feedback := range []float64{1, 5} {
 		for _, steps := range []float64{1, 15} {
-			p := m.Start
+			p := own
 			guess := func(param Param, v float64) {
 				if slices.Contains(m.Free, param) {
-					p[param] = min(max(v, m.Low[param]), m.High[param])
+					p[param] = min(max(v, lowest[param]), highest[param])
 				}
 			}
 			guess(FeedbackGain, feedback)
@@ -120,7 +118,7 @@ func (m *model) judge(fit *Fit, rows []prediction, free []Param) {
 		fit.Errors[i] = math.NaN()
 	}
 	var inside []Param
-	for _, c := range m.coordinates(free) {
+	for _, c := range coordinatesOf(free) {
 		v := fit.Params[c.param]
 		if c.param == AnxietyTime {
 			v = math.Log(v)

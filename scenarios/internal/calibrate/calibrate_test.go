@@ -6,67 +6,74 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/params"
+	"github.com/orrery/orrery/scenarios/internal/subject"
 )
 
-// sigmoid stands in for the actor here; package scenarios holds the fit to the real reducer.
-type sigmoid Params
+var truth = Params{Bias: -3, StressGain: 2.6, SupportGain: 1.4, FeedbackGain: 4.7, AnxietyTime: 33}
 
-func (p sigmoid) Pull(a, stress, support float64) float64 {
-	return 1 / (1 + math.Exp(-p[Bias]-p[StressGain]*stress+p[SupportGain]*support-p[FeedbackGain]*a))
-}
-
-func (p sigmoid) Substeps(seconds float64) int {
-	return int(min(32, math.Ceil(8*seconds/p[AnxietyTime])))
-}
-
-var truth = Params{Bias: -3, StressGain: 2.6, SupportGain: 1.4, FeedbackGain: 4.7, AnxietyTime: 33, Trust: 0.6}
-
-// simulate draws an unevenly sampled series from truth.
-func simulate(seed uint64, rows int, inner, measuring float64) Problem {
+// simulate has the runtime make an unevenly sampled series from truth.
+func simulate(t *testing.T, seed uint64, rows int, inner, measuring float64) Problem {
 	random := rand.New(rand.NewPCG(seed, 0))
-	p := Problem{
-		Training: rows * 3 / 4, Equation: func(p Params) Equation { return sigmoid(p) },
-		Start: Params{-3.55, 2, 2, 5.5, 20}, Low: Params{-20, 0, 0, 0, 0.1}, High: Params{20, 20, 20, 20, 2592000},
-		Free: []Param{Bias, StressGain, SupportGain, FeedbackGain, AnxietyTime},
-	}
-	var now, a, stress, support float64
-	for i := range rows {
-		if i%20 == 0 {
-			stress, support = random.Float64(), random.Float64()
-		}
-		p.Seconds, p.Stress, p.Support = append(p.Seconds, now), append(p.Stress, stress), append(p.Support, support)
-		p.Anxiety = append(p.Anxiety, a+measuring*random.NormFloat64())
-		dt := 2 + 16*random.Float64()
-		n := sigmoid(truth).Substeps(dt)
-		share := 1 - math.Exp(-dt/float64(n)/truth[AnxietyTime])
-		for range n {
-			a += (sigmoid(truth).Pull(a, stress, support)-a)*share + inner*math.Sqrt(share*(2-share))*random.NormFloat64()
-		}
-		now += dt
-	}
-	p.Felt = func(row int, _ float64) float64 { return p.Stress[row] }
-	return p
-}
-
-func TestTheGraphAgreesWithTheEquationAndWithFiniteDifferences(t *testing.T) {
-	g, err := newGraph()
+	p := Problem{Training: rows * 3 / 4, Actor: params.Defaults[actor.Params](), Free: []Param{Bias, StressGain, SupportGain, FeedbackGain, AnxietyTime}}
+	p.Actor.Inner.Noise = inner
+	s, err := subject.Start(t.Context(), truth.Into(p.Actor), seed)
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := &model{Problem: simulate(1, 600, 0.01, 0.02), graph: g}
-	// Twice, since the machine is reused.
-	for _, p := range []Params{{-2, 1, 3, 6, 25, 0.3}, {-4, 4, 0.5, 2, 70, 0.9}} {
-		m.substeps = m.countSubsteps(p)
-		rows, err := m.predict(p)
-		if err != nil {
+	var now, stress, support float64
+	for i := range rows {
+		if i%20 == 0 {
+			stress, support = random.Float64(), random.Float64()*random.Float64()
+		}
+		dt := float64(2 + random.IntN(16))
+		s.Tick(dt, stress, support)
+		now += dt
+		p.Seconds, p.Stress, p.Support = append(p.Seconds, now), append(p.Stress, stress), append(p.Support, support)
+		p.Anxiety = append(p.Anxiety, s.Anxiety()+measuring*random.NormFloat64())
+	}
+	if err := s.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func predictWith(t *testing.T, m *model, p Params) []prediction {
+	var err error
+	if m.graph == nil {
+		if m.graph, err = newGraph(); err != nil {
 			t.Fatal(err)
 		}
-		for i, want := range m.run(p, nil) {
-			if !(math.Abs(rows[i].value-want) < 1e-12) {
-				t.Fatalf("row %d: the graph gives %v and the equation %v", i, rows[i].value, want)
-			}
+	}
+	m.substeps = m.countSubsteps(p)
+	rows, err := m.predict(p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+// With no trust the model never looks at the observed anxiety, but for the rebound.
+func TestTheGraphFollowsTheReducerThroughCrisesAndRebounds(t *testing.T) {
+	m := newModel(simulate(t, 1, 1500, 0, 0), nil)
+	for i, row := range predictWith(t, m, truth) {
+		if !(math.Abs(row.value-m.Anxiety[i]) < 1e-10) {
+			t.Fatalf("row %d: the graph gives %v and the runtime %v", i, row.value, m.Anxiety[i])
 		}
-		got, _ := m.slopes(rows)
+	}
+	if rebounds := floats.Count(func(r float64) bool { return r == 1 }, m.rebound); rebounds < 3 {
+		t.Errorf("the series has only %d rebounds", rebounds)
+	}
+}
+
+func TestGradientsEqualFiniteDifferences(t *testing.T) {
+	m := newModel(simulate(t, 1, 600, 0.01, 0.02), nil)
+	// Twice, since the machine is reused.
+	for _, p := range []Params{{-2, 1, 3, 6, 25, 0.3}, {-4, 4, 0.5, 2, 70, 0.9}} {
+		got, _ := m.slopes(predictWith(t, m, p))
 		want := fd.Gradient(nil, func(x []float64) float64 { return m.loss(Params(x)) }, p[:], &fd.Settings{Formula: fd.Central})
 		for i := range got {
 			if !(math.Abs(got[i]-want[i]) < 1e-6*math.Abs(want[i])) {
@@ -78,7 +85,7 @@ func TestTheGraphAgreesWithTheEquationAndWithFiniteDifferences(t *testing.T) {
 
 func TestKnownParametersAreRecoveredUnderEitherNoise(t *testing.T) {
 	for seed, noise := range [][2]float64{{0.01, 0}, {0, 0.02}, {0.01, 0.01}} {
-		problem := simulate(uint64(seed), 2400, noise[0], noise[1])
+		problem := simulate(t, uint64(seed), 2400, noise[0], noise[1])
 		fit, err := Solve(t.Context(), problem)
 		if err != nil {
 			t.Fatal(err)
@@ -88,7 +95,7 @@ func TestKnownParametersAreRecoveredUnderEitherNoise(t *testing.T) {
 				t.Errorf("noise %v: parameter %d is %v ± %v, want %v", noise, param, fit.Params[param], fit.Errors[param], truth[param])
 			}
 		}
-		if !(math.Abs(fit.InnerNoise-noise[0]) < 0.002 && math.Abs(fit.MeasuringNoise-noise[1]) < 0.002) {
+		if !(math.Abs(fit.InnerNoise*fit.InnerNoise-noise[0]*noise[0]) < 3e-5 && math.Abs(fit.MeasuringNoise*fit.MeasuringNoise-noise[1]*noise[1]) < 3e-5) {
 			t.Errorf("noise %v was split into %v and %v", noise, fit.InnerNoise, fit.MeasuringNoise)
 		}
 		ar, _ := problem.Autoregression()
@@ -99,7 +106,7 @@ func TestKnownParametersAreRecoveredUnderEitherNoise(t *testing.T) {
 }
 
 func TestHeldOutRowsTakeNoPartInTheFit(t *testing.T) {
-	problem := simulate(5, 200, 0.02, 0.02)
+	problem := simulate(t, 5, 200, 0.02, 0.02)
 	solve := func() (*Fit, []float64) {
 		fit, err := Solve(t.Context(), problem)
 		if err != nil {

@@ -16,10 +16,10 @@ type coordinate struct {
 	low, high float64 // for AnxietyTime, of its logarithm
 }
 
-func (m *model) coordinates(free []Param) []coordinate {
+func coordinatesOf(free []Param) []coordinate {
 	var all []coordinate
 	for _, param := range free {
-		c := coordinate{param, m.Low[param], m.High[param]}
+		c := coordinate{param, lowest[param], highest[param]}
 		if param == AnxietyTime {
 			c.low, c.high = math.Log(c.low), math.Log(c.high)
 		}
@@ -67,17 +67,18 @@ func (d *descent) Record(at *optimize.Location, op optimize.Operation, _ *optimi
 }
 
 // descend fits the free parameters from start, again with new counts of substeps
-// for as long as the new AnxietyTime changes them.
+// for as long as AnxietyTime moves enough to matter.
 func (m *model) descend(ctx context.Context, start Params, free []Param) (descent, error) {
 	d := descent{params: start}
 	m.substeps = m.countSubsteps(start)
 	d.losses = []float64{m.loss(start)}
 	for range 4 {
-		if err := m.minimize(ctx, &d, m.coordinates(free)); err != nil {
+		before := d.params[AnxietyTime]
+		if err := m.minimize(ctx, &d, coordinatesOf(free)); err != nil {
 			return d, err
 		}
 		held := m.substeps
-		if m.substeps = m.countSubsteps(d.params); slices.Equal(held, m.substeps) {
+		if m.substeps = m.countSubsteps(d.params); slices.Equal(held, m.substeps) || math.Abs(d.params[AnxietyTime]/before-1) < 0.02 {
 			break
 		}
 	}
@@ -93,7 +94,7 @@ func (m *model) minimize(ctx context.Context, d *descent, coordinates []coordina
 		p := d.params
 		for i, c := range coordinates {
 			p[c.param], _ = c.at(angles[i])
-			p[c.param] = min(max(p[c.param], m.Low[c.param]), m.High[c.param])
+			p[c.param] = min(max(p[c.param], lowest[c.param]), highest[c.param])
 		}
 		return p
 	}
@@ -139,7 +140,7 @@ func (m *model) minimize(ctx context.Context, d *descent, coordinates []coordina
 		},
 	}, angles, &optimize.Settings{
 		MajorIterations: mostSteps, Recorder: d,
-		Converger: &optimize.FunctionConverge{Relative: 1e-7, Absolute: 1e-20, Iterations: 2},
+		Converger: &optimize.FunctionConverge{Relative: 1e-6, Absolute: 1e-20, Iterations: 2},
 	}, &optimize.Newton{Linesearcher: &optimize.Backtracking{}, GradStopThreshold: 1e-16})
 	if failed != nil {
 		return failed

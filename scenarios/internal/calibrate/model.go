@@ -2,35 +2,6 @@ package calibrate
 
 import "math"
 
-// Param indexes Params.
-type Param int
-
-// The parameters of anxiety's equation, and then the observer's.
-const (
-	Bias Param = iota
-	StressGain
-	SupportGain
-	FeedbackGain
-	AnxietyTime
-	// Trust is the share of the way that the model moves to each observation once
-	// it has predicted it. At 1 all error is taken for noise in the dynamics, and
-	// at 0 for noise in the measuring. Fixing it at either biases the rest when
-	// the truth is the other.
-	Trust
-
-	paramCount
-	equationParams = int(Trust)
-)
-
-// Params is a value for each Param.
-type Params [paramCount]float64
-
-// Equation is the actor's own anxiety equation at some parameters.
-type Equation interface {
-	Pull(anxiety, stress, support float64) float64
-	Substeps(seconds float64) int
-}
-
 // Data is an observed series. Each row is one tick, and its stress and support
 // hold until the next row.
 type Data struct {
@@ -48,10 +19,33 @@ type model struct {
 	// substeps has the count for the tick that starts at each row. It is held
 	// during a descent: it follows AnxietyTime in jumps, and so would the loss.
 	substeps []int
+	rebound  []float64 // at each row
+}
+
+// supported is the support from which the actor leaves a crisis as soon as it is
+// below the crisis level.
+const supported = 0.3
+
+// newModel reads the rebound off the observations, by the actor's rule for its
+// phases. Read off the model, it would make the loss jump with the parameters.
+func newModel(p Problem, g *graph) *model {
+	m, in := &model{Problem: p, graph: g, rebound: make([]float64, len(p.Anxiety))}, p.Actor.Inner
+	crisis := p.Anxiety[0] >= in.CrisisLevel
+	for i := 1; i < len(p.Anxiety); i++ {
+		switch a := p.Anxiety[i]; {
+		case a >= in.CrisisLevel:
+			crisis = true
+		case crisis && (a < 0.7*in.CrisisLevel || p.Support[i-1] >= supported):
+			crisis, m.rebound[i] = false, 1
+		default:
+			m.rebound[i] = max(0, m.rebound[i-1]-(p.Seconds[i]-p.Seconds[i-1])/in.ReboundTime)
+		}
+	}
+	return m
 }
 
 func (m *model) countSubsteps(p Params) []int {
-	equation, counts := m.Equation(p), make([]int, len(m.Seconds)-1)
+	equation, counts := p.Into(m.Actor).Inner, make([]int, len(m.Seconds)-1)
 	for i := range counts {
 		counts[i] = equation.Substeps(m.Seconds[i+1] - m.Seconds[i])
 	}
@@ -61,7 +55,7 @@ func (m *model) countSubsteps(p Params) []int {
 // run returns the prediction of each row, and shows each substep to visit. Row
 // 0, which nothing predicts, is the observation.
 func (m *model) run(p Params, visit func(substep)) []float64 {
-	equation := m.Equation(p)
+	equation := p.Into(m.Actor).Inner
 	predicted := make([]float64, len(m.Anxiety))
 	predicted[0] = m.Anxiety[0]
 	for i, n := range m.substeps {
@@ -69,7 +63,8 @@ func (m *model) run(p Params, visit func(substep)) []float64 {
 		h := (m.Seconds[i+1] - m.Seconds[i]) / float64(n)
 		share := -math.Expm1(-h / p[AnxietyTime])
 		for k := range n {
-			stress := m.Felt(i, float64(k)*h)
+			rebound := max(0, m.rebound[i]-float64(k)*h/equation.ReboundTime)
+			stress := m.Stress[i] * (1 - equation.ReboundDamping*rebound)
 			if visit != nil {
 				visit(substep{anxiety: a, stress: stress, support: m.Support[i], seconds: h, share: share})
 			}

@@ -4,12 +4,16 @@ package series
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/trace/study"
 )
 
 // Query says what to read. Only Path and Column are needed.
@@ -138,7 +142,7 @@ func (t *table) observed(column int, decimal string) ([]float64, error) {
 
 // arrange cuts the series to its span, sorts it, and averages rows of one time.
 func (t *table) arrange(s *Series, q Query) error {
-	from, until, ok := s.span(q)
+	from, until, ok := s.bounds(q)
 	if !ok && s.Dated {
 		return fault.Errorf("the series has dates, so --from and --until take the form 2024-03-01 or 2024-03-01T09:00")
 	} else if !ok {
@@ -197,4 +201,21 @@ func average(values []float64, groups [][]int) []float64 {
 		means[i] = sum / count
 	}
 	return means
+}
+
+// Clock returns the times, as seconds since 1970 if the series is Dated.
+func (s *Series) Clock() []float64 {
+	times := slices.Clone(s.Times)
+	if s.Dated {
+		floats.AddConst(float64(s.Origin.Unix())+float64(s.Origin.Nanosecond())/1e9, times)
+	}
+	return times
+}
+
+// Span puts a difference of two times in words.
+func (s *Series) Span(length float64) string {
+	if s.Dated {
+		return study.Duration(length)
+	}
+	return fmt.Sprintf("%.4g", length)
 }

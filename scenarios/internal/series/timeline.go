@@ -235,8 +235,8 @@ func turns(times []float64) (rises, falls, repeats int) {
 	return rises, falls, repeats
 }
 
-// span returns the times between which --from and --until keep the series.
-func (s *Series) span(q Query) (from, until float64, ok bool) {
+// bounds returns the times between which --from and --until keep the series.
+func (s *Series) bounds(q Query) (from, until float64, ok bool) {
 	bound := func(text string, absent float64) (v float64, wholeDay, ok bool) {
 		switch parts := dateParts(text); {
 		case text == "":

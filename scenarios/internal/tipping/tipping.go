@@ -1,0 +1,96 @@
+// Package tipping studies an actor's tipping points twice over: by continuation
+// of its equation, and by experiments on the real runtime, each a check on the other.
+package tipping
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/scenarios/internal/continuation"
+)
+
+// Plan is what to study.
+type Plan struct {
+	Params  actor.Params
+	Seed    uint64
+	Seeds   int     // for each interval
+	Support float64 // held throughout, but for the trials of recovery
+	Threads int     // zero for all cores
+}
+
+// A lab runs the experiments. Its durations are in units of anxiety's time
+// constant, so that they suit an actor of any speed.
+type lab struct {
+	Plan
+	result  *study.Tipping
+	diagram continuation.Diagram
+	tau     float64 // in seconds
+	ticks   atomic.Int64
+}
+
+func newLab(plan Plan) *lab {
+	in := plan.Params.Inner
+	l := &lab{Plan: plan, tau: in.AnxietyTime, result: &study.Tipping{
+		Seed: plan.Seed, Seeds: plan.Seeds, Support: plan.Support,
+		Parameters: map[string]float64{
+			"inner.bias": in.Bias, "inner.stress_gain": in.StressGain, "inner.support_gain": in.SupportGain,
+			"inner.feedback_gain": in.FeedbackGain, "inner.anxiety_time": in.AnxietyTime, "inner.noise": in.Noise,
+			"inner.rebound_damping": in.ReboundDamping, "inner.rebound_time": in.ReboundTime,
+		},
+	}}
+	l.note("Sleep and the mind's pulses are off, and the scenario's events and rules are left out, so that only the stimulus moves anxiety.")
+	if l.tau > slowest {
+		l.note("The experiments would outlast the runtime's clock, so they ran with every time constant shortened %.4g times. Times are given at their true length.", l.tau/slowest)
+	}
+	return l
+}
+
+// Study runs every experiment.
+func Study(ctx context.Context, plan Plan) (*study.Tipping, error) {
+	l := newLab(plan)
+	for _, experiment := range []func(context.Context) error{
+		l.bifurcate, l.sweep, l.mapCusp, l.drawPotential, l.hold, l.respond, l.tryNoise, l.forewarn, l.encounter,
+	} {
+		if err := experiment(ctx); err != nil {
+			return nil, err
+		}
+	}
+	l.result.Ticks = l.ticks.Load()
+	return l.result, nil
+}
+
+func (l *lab) note(format string, args ...any) {
+	l.result.Notes = append(l.result.Notes, fmt.Sprintf(format, args...))
+}
+
+// each calls do for 0 ≤ i < n, on all threads.
+func (l *lab) each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	if l.Threads > 0 {
+		group.SetLimit(l.Threads)
+	} else {
+		group.SetLimit(runtime.GOMAXPROCS(0))
+	}
+	for i := range n {
+		group.Go(func() error { return do(ctx, i) })
+	}
+	return group.Wait()
+}
+
+// params returns those of one of the actors that package study names.
+func (l *lab) params(name string) actor.Params {
+	p := l.Params
+	if name != study.Configured {
+		p.Inner.Noise, p.Inner.ReboundDamping = 0, 0
+	}
+	if name == study.NoFeedback {
+		p.Inner.FeedbackGain = 0
+	}
+	return p
+}
