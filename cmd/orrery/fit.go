@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/orrery/orrery/internal/app"
+)
+
+func fitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "fit [SCENARIO] --series FILE --column NAME",
+		Short: "Calibrate the actor's anxiety to a series, score it on held-out time, and write a scenario",
+		Example: `  orrery fit --series runs/mine-001/trace/ticks.parquet --column anxiety
+  orrery fit --series mood.csv --column anxious --range 1,7 --stress workload --stress-range 0,10`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	flags := share(cmd, "out", "seed", "set")
+	var o app.FitOptions
+	f := cmd.Flags()
+	f.AddFlagSet(seriesFlags(&o.Series))
+	noReport := f.Bool("no-report", false, "leave out report.html and figures/")
+	f.Float64SliceVar(&o.Range, "range", nil, "the values, `low,high`, that stand for anxiety 0 and 1")
+	f.StringVar(&o.Stress, "stress", "", "the `column` of stress (default: stress, if there is one)")
+	f.Float64SliceVar(&o.StressRange, "stress-range", nil, "the values, `low,high`, that stand for stress 0 and 1")
+	f.StringVar(&o.Support, "support", "", "the `column` of support (default: support, if there is one)")
+	f.Float64SliceVar(&o.SupportRange, "support-range", nil, "the values, `low,high`, that stand for support 0 and 1")
+	f.StringVar(&o.TimeUnit, "time-unit", "", "the `length` of one unit of a numeric time, such as d or 15min (default: from the column's name, or s)")
+	f.Float64Var(&o.Holdout, "holdout", 0.25, "the share of the rows, at the end, that the fit never sees")
+	f.StringSliceVar(&o.Free, "free", nil, "the `parameters` to fit (default: bias, the three gains and anxiety_time)")
+	cobra.CheckErr(cmd.MarkFlagRequired("series"))
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		opts, err := flags.options()
+		if err != nil {
+			return err
+		}
+		r, err := app.Fit(cmd.Context(), append(args, "")[0], o, !*noReport, opts)
+		if err != nil {
+			return err
+		}
+		return flags.print(r, func(w io.Writer) { printFit(w, r) })
+	}
+	return cmd
+}
+
+func printFit(w io.Writer, r *app.FitResult) {
+	fmt.Fprintf(w, "%s: %s\n\n  %-28s %10s %10s\n", plain(r.Column), r.Verdict, "error one row ahead", "training", "held out")
+	for _, s := range r.Scores {
+		fmt.Fprintf(w, "  %-28s %10.4g %10.4g\n", s.Model, s.Training, s.HeldOut)
+	}
+	fmt.Fprintln(w)
+	for _, e := range r.Parameters {
+		fmt.Fprintf(w, "  %-28s %10.5g", e.Path, e.Value)
+		if e.Error.Defined() {
+			fmt.Fprintf(w, " ± %.3g", e.Error)
+		}
+		if e.Status != "fitted" {
+			fmt.Fprintf(w, " (%s)", e.Status)
+		}
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintf(w, "  %-28s %10.3g (and %.3g in the measuring)\n\n", "inner.noise", r.InnerNoise, r.MeasuringNoise)
+	fmt.Fprintf(w, "  tipping   %s\n", r.Tipping)
+	for _, caution := range r.Cautions {
+		fmt.Fprintf(w, "  caution   %s\n", caution)
+	}
+	printNotes(w, r.Notes)
+	fmt.Fprintf(w, "  scenario  %s\n", r.Scenario)
+	printOutput(w, r.Output)
+}

@@ -1,0 +1,134 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/orrery/orrery/internal/models"
+	"github.com/orrery/orrery/reports"
+	"github.com/orrery/orrery/scenarios"
+	"github.com/orrery/orrery/sim"
+)
+
+// What tipping and fit are asked.
+type (
+	Series          = scenarios.Series
+	WarningsOptions = scenarios.WarningsOptions
+	FitOptions      = scenarios.FitOptions
+)
+
+// Output is where a study was saved.
+type Output struct {
+	Out    string `json:"out"`
+	Report string `json:"report,omitempty"` // empty if none was made
+}
+
+// TippingResult is what tipping gives for an actor.
+type TippingResult struct {
+	*scenarios.TippingResult
+	Output
+}
+
+// Tipping studies a scenario's actor, or the default one for "".
+func Tipping(ctx context.Context, path string, support float64, seeds int, report bool, o Options) (*TippingResult, error) {
+	s, err := o.scenario(path)
+	if err != nil {
+		return nil, err
+	}
+	var r TippingResult
+	r.Output, err = o.study(ctx, "tipping", report, func(dir string) (err error) {
+		r.TippingResult, err = scenarios.Tipping(ctx, s, scenarios.TippingOptions{Support: support, Seeds: seeds, Threads: o.Threads})
+		if err != nil {
+			return err
+		}
+		return r.Save(dir)
+	}, func(dir string, echarts []byte) error { return reports.WriteTipping(dir, r.TippingResult, echarts) })
+	return &r, err
+}
+
+// WarningsResult is what tipping gives for a series.
+type WarningsResult struct {
+	*scenarios.WarningsResult
+	Output
+}
+
+// Warnings looks for early-warning signals in a series.
+func Warnings(ctx context.Context, series Series, options WarningsOptions, report bool, o Options) (*WarningsResult, error) {
+	options.Seed, options.Threads = 1, o.Threads
+	if o.Seed != nil {
+		options.Seed = *o.Seed
+	}
+	var r WarningsResult
+	var err error
+	r.Output, err = o.study(ctx, "warnings", report, func(dir string) (err error) {
+		if r.WarningsResult, err = scenarios.Warnings(ctx, series, options); err != nil {
+			return err
+		}
+		return r.Save(dir)
+	}, func(dir string, echarts []byte) error { return reports.WriteWarnings(dir, r.WarningsResult, echarts) })
+	return &r, err
+}
+
+// FitResult is what fit gives.
+type FitResult struct {
+	*scenarios.FitResult
+	Output
+	Scenario string `json:"scenario"`
+}
+
+// Fit calibrates a scenario's actor, or the default one for "", to a series.
+func Fit(ctx context.Context, path string, options FitOptions, report bool, o Options) (*FitResult, error) {
+	s, err := o.scenario(path)
+	if err != nil {
+		return nil, err
+	}
+	var r FitResult
+	r.Output, err = o.study(ctx, "fit", report, func(dir string) (err error) {
+		if r.FitResult, err = scenarios.Fit(ctx, s, options); err != nil {
+			return err
+		}
+		if r.Scenario, err = r.WriteScenario(dir); err != nil {
+			return err
+		}
+		return r.Save(dir)
+	}, func(dir string, echarts []byte) error { return reports.WriteFit(dir, r.Fit, echarts) })
+	return &r, err
+}
+
+// study claims a folder, has compute fill it, and then has draw report on it.
+// Input that is refused leaves no folder behind.
+func (o Options) study(ctx context.Context, name string, report bool, compute func(dir string) error, draw func(dir string, echarts []byte) error) (Output, error) {
+	_, absent := os.Stat(o.Out)
+	dir, err := o.claimOut(name)
+	if err != nil {
+		return Output{}, err
+	}
+	if err := compute(dir); err != nil {
+		o.unclaim(dir, absent != nil)
+		return Output{}, err
+	}
+	if !report {
+		return Output{Out: dir}, nil
+	}
+	echarts, err := models.ECharts(ctx, o.Log)
+	if err == nil {
+		err = draw(dir, echarts)
+	}
+	if err != nil {
+		return Output{}, fmt.Errorf("the summary and tables are in %s, but the charts could not be drawn (--no-report does without them): %w", dir, err)
+	}
+	return Output{Out: dir, Report: filepath.Join(dir, sim.ReportFile)}, nil
+}
+
+// unclaim gives back a folder from claimOut that stayed empty, unless the user made it.
+func (o Options) unclaim(dir string, ours bool) {
+	// Remove takes only empty folders, and one that stays does no harm.
+	if ours {
+		_ = os.Remove(dir)
+	}
+	if o.Out == "" {
+		_ = os.Remove(filepath.Dir(dir))
+	}
+}

@@ -1,0 +1,22 @@
+package reports
+
+import (
+	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/reports/internal/dynamics"
+)
+
+// WriteTipping saves the result of scenarios.Tipping in a folder: report.html, and
+// each of its charts under figures/ as SVG, PNG and CSV.
+func WriteTipping(dir string, result *study.Tipping, echarts []byte) error {
+	return dynamics.Tipping(result).Save(dir, echarts)
+}
+
+// WriteWarnings does the same for scenarios.Warnings.
+func WriteWarnings(dir string, result *study.Warnings, echarts []byte) error {
+	return dynamics.Warnings(result).Save(dir, echarts)
+}
+
+// WriteFit does the same for scenarios.Fit.
+func WriteFit(dir string, result *study.Fit, echarts []byte) error {
+	return dynamics.Fit(result).Save(dir, echarts)
+}
