@@ -13,6 +13,7 @@ func benchCommand() *cobra.Command {
 	cmd.AddCommand(
 		benchEmbedCommand(),
 		benchNexusCommand(),
+		benchGravityCommand(),
 	)
 	return cmd
 }

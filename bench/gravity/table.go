@@ -1,0 +1,133 @@
+package gravity
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+)
+
+// Print writes the result as text, with a table for each size.
+func (r *Result) Print(w io.Writer) {
+	fmt.Fprintf(w, "%s\n%s\n", r.Machine, r.setting())
+	for _, backend := range slices.Sorted(maps.Keys(r.Devices)) {
+		fmt.Fprintf(w, "%s: %s\n", backend, r.Devices[backend])
+	}
+	if len(r.Versions) > 0 {
+		fmt.Fprintln(w, "Peers:", strings.Join(r.Versions, ", "))
+	}
+	for _, build := range r.Builds {
+		fmt.Fprintf(w, "\n%s points: %s\n", count(build.N), build.summary())
+		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+		for _, cells := range append([][]string{columns}, r.cells(build.N)...) {
+			fmt.Fprintln(table, strings.Join(cells, "\t"))
+		}
+		_ = table.Flush() // fails only as the prints above do
+	}
+	fmt.Fprintln(w)
+	for _, note := range r.Notes {
+		fmt.Fprintln(w, "Note:", note)
+	}
+	fmt.Fprintln(w, r.verdict())
+}
+
+func (r *Result) setting() string {
+	return fmt.Sprintf("Data: %s, %d dimensions, k=%d, softening %g", r.Data, r.Dims, r.K, r.Softening)
+}
+
+func (r *Result) verdict() string {
+	if r.Agree {
+		return "Every backend that ran gave the same bits."
+	}
+	return "The backends DISAGREE: see the checksums."
+}
+
+func (b Build) summary() string {
+	text := fmt.Sprintf("%.0f bytes a point to scan", b.ScanBytes)
+	if b.IndexSeconds > 0 {
+		text += fmt.Sprintf(", %.0f in the index, built in %s (longest insert %s)", b.IndexBytes, duration(b.IndexSeconds), duration(b.LongestInsert))
+	}
+	return text
+}
+
+var columns = []string{"op", "backend", "threads", "median", "spread", "rate", "check", "compared"}
+
+func (r *Result) cells(n int) (cells [][]string) {
+	for _, row := range r.rows() {
+		if row.N == n {
+			cells = append(cells, []string{
+				row.Op, row.Backend, strconv.Itoa(row.Threads), duration(row.Seconds), row.spread(), row.rate(), row.check(), row.compared(),
+			})
+		}
+	}
+	return cells
+}
+
+func (r *Row) spread() string {
+	if r.Repeats == 1 {
+		return "one run"
+	}
+	return fmt.Sprintf("-%.0f%% +%.0f%%", 100*(1-r.Best/r.Seconds), 100*(r.Worst/r.Seconds-1))
+}
+
+func (r *Row) rate() string {
+	switch {
+	case r.BytesPerSecond > 0:
+		return figure(r.BytesPerSecond/1e9) + " GB/s"
+	case r.PairsPerSecond > 0:
+		return figure(r.PairsPerSecond/1e9) + " Gpair/s"
+	}
+	return ""
+}
+
+func (r *Row) check() string {
+	switch {
+	case r.Recall != nil:
+		return fmt.Sprintf("recall %.3f", *r.Recall)
+	case r.Difference != nil:
+		return fmt.Sprintf("off by %.0e", *r.Difference)
+	}
+	return r.Checksum
+}
+
+func (r *Row) compared() string {
+	var parts []string
+	if r.Reads > 0 {
+		parts = append(parts, figure(r.Reads)+" bare reads")
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Speedups)) {
+		parts = append(parts, figure(r.Speedups[name])+"× "+name)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// figure has three digits, or all before the point.
+func figure(x float64) string {
+	switch {
+	case x >= 99.95:
+		return fmt.Sprintf("%.0f", x)
+	case x >= 9.995:
+		return fmt.Sprintf("%.1f", x)
+	}
+	return fmt.Sprintf("%.2f", x)
+}
+
+func duration(seconds float64) string {
+	for _, unit := range []string{"s", "ms", "µs"} {
+		if seconds >= 1 {
+			return figure(seconds) + " " + unit
+		}
+		seconds *= 1000
+	}
+	return figure(seconds) + " ns"
+}
+
+func count(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", count(n/1000), n%1000)
+}
