@@ -20,6 +20,7 @@ func (k kernel) force() {
 
 // pull returns w/(r·√r) for the tile at a cursor, and moves it to the next.
 func (q *query) pull(tile reg.Register) row {
+	wake(tile)
 	r := q.radii(tile, true)
 	for _, v := range r {
 		root := q.vector()

@@ -112,6 +112,7 @@ func (k kernel) scan() {
 	build.MOVQ(operand.I32(-1), number)
 	build.Label("tile")
 	build.INCQ(number)
+	wake(tile)
 	scores := q.radii(tile, true)
 	q.weigh(tile, scores)
 	mask := k.above(scores, floor).As32()

@@ -54,20 +54,49 @@ func (u unit) dots() {
 	finish()
 }
 
-// read is the roofline: the loads and prefetches of a scan, and nothing else.
+// read is the roofline. It takes the quarters of the data side by side, which is
+// the fastest way that we have found to get it from memory.
 func (u unit) read() {
+	const streams = 4
 	function("read"+u.name, "(rows []float32, parity *[16]float32)")
 	next, end := extent("rows")
-	all := u.zeros()
-	build.Label("row")
-	build.PREFETCHT0(at(next, 0, 0).Offset(ahead))
-	for part, v := range all {
-		build.VXORPS(at(next, 0, part), v, v)
+	quarter, all := length("rows"), u.zeros()
+	build.ANDQ(operand.I8(-streams*lanes), quarter) // floats of all, and so bytes of each
+	cursors := make([]reg.Register, streams)
+	for i := range cursors {
+		cursors[i] = copyOf(next)
+		build.ADDQ(quarter, next)
 	}
-	add(next, rowBytes)
-	repeatUntil(next, end, "row")
+	loop := func(label string, end reg.Register, cursors ...reg.Register) {
+		build.JMP(operand.LabelRef(label + "Test"))
+		build.Label(label)
+		for _, cursor := range cursors {
+			build.PREFETCHT0(at(cursor, 0, 0).Offset(ahead / 2))
+			for part, v := range all {
+				build.VXORPS(at(cursor, 0, part), v, v)
+			}
+			add(cursor, rowBytes)
+		}
+		build.Label(label + "Test")
+		repeatUntil(cursors[len(cursors)-1], end, label)
+	}
+	loop("quarters", next, cursors...)
+	loop("rest", end, next)
 	all.store(build.Load(build.Param("parity"), build.GP64()))
 	finish()
+}
+
+// wake touches the first quarter of the page after next while a cursor crosses its
+// own, so that the processor's prefetcher works on several pages at once.
+func wake(cursor reg.Register) {
+	const page = 4096
+	start, offset := copyOf(cursor), copyOf(cursor)
+	build.ANDQ(operand.I32(-page), start)
+	build.ANDQ(operand.I32(page-1), offset)
+	build.SHRQ(operand.U8(2), offset)
+	for line := range 3 {
+		build.PREFETCHT1(operand.Mem{Base: start, Index: offset, Scale: 1, Disp: 2*page + line*rowBytes})
+	}
 }
 
 func prefetch() {
