@@ -57,8 +57,8 @@ func TestMemoryPerPoint(t *testing.T) {
 	scan := (heapBytes() - before) / n
 	index := c.index()
 	both := (heapBytes() - before) / n
-	if scan > 40 || both-scan > 70 {
-		t.Errorf("%.1f bytes a point to scan, and %.1f more for the index", scan, both-scan)
+	if scan > 40 || both > 100 {
+		t.Errorf("%.1f bytes a point to scan, and %.1f with the index", scan, both)
 	}
 	runtime.KeepAlive([]any{c, points, index})
 }

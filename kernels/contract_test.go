@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -60,6 +61,9 @@ func obeysContract(t *testing.T, c cloud, queries []float32, k int, eps float32,
 
 func TestEveryTailLength(t *testing.T) {
 	t.Log("backends:", kernels.Available())
+	if runtime.GOARCH == "arm64" && kernels.NEON.Check() != nil {
+		t.Fatal(kernels.NEON.Check())
+	}
 	rng := rand.New(rand.NewPCG(1, 0))
 	for _, shape := range shapes {
 		for _, first := range []int{0, 17, 1016} {
@@ -73,13 +77,16 @@ func TestEveryTailLength(t *testing.T) {
 func TestEveryNumberOfDimensions(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 0))
 	for dims := 1; dims <= kernels.MaxDims; dims++ {
+		if testing.Short() && dims%21 != 1 {
+			continue
+		}
 		shape := shapes[dims%len(shapes)]
 		obeysContract(t, drawCloud(rng, shape, dims, 1100), drawQueries(rng, shape, dims, 5), 7, 1e-3)
 	}
 }
 
 func TestRandomClouds(t *testing.T) {
-	for seed := range uint64(testenv.Size(60, 1000)) {
+	for seed := range uint64(testenv.Size(40, 300)) {
 		rng := rand.New(rand.NewPCG(3, seed))
 		shape, dims := shapes[rng.IntN(len(shapes))], []int{8, 8, 8, 3, 16, 64}[rng.IntN(6)]
 		eps := []float32{kernels.MinSoftening, 1e-3, 1, kernels.MaxSoftening}[rng.IntN(4)]

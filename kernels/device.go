@@ -39,9 +39,9 @@ type mirror struct {
 	mu      sync.Mutex
 	backend Backend
 	device  device
-	current bool // the device has the points as they are now
-	pairs   int  // scored on the processor while a device could have gained
-	queries int  // asked since the points last changed
+	current bool  // the device has the points as they are now
+	pairs   int64 // scored on the processor while a device could have gained
+	queries int   // asked since the points last changed
 	input   []float32
 	keys    []rank.Key
 	sums    []float64
@@ -66,7 +66,7 @@ func (m *mirror) gains(n, queries int) bool {
 	if m.queries < queriesToLoad {
 		return false
 	}
-	if m.pairs += n * queries; m.pairs < pairsToOpen {
+	if m.pairs += int64(n) * int64(queries); m.pairs < pairsToOpen {
 		return false
 	}
 	if m.backend == "" {

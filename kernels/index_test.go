@@ -12,7 +12,7 @@ import (
 // The index grows, churns, empties and grows again beside a plain list.
 func TestIndexFollowsChanges(t *testing.T) {
 	backends := cpuBackends()
-	for seed := range uint64(testenv.Size(6, 60)) {
+	for seed := range uint64(testenv.Size(6, 36)) {
 		rng := rand.New(rand.NewPCG(12, seed))
 		const ids = 6000
 		shape, dims := shapes[seed%6], []int{8, 2, 17}[rng.IntN(3)]

@@ -35,7 +35,7 @@ type Best struct {
 }
 
 // Reset empties b and sets how many keys it keeps, at least one.
-func (b *Best) Reset(k int) { b.heap, b.k = b.heap[:0], k }
+func (b *Best) Reset(k int) { b.heap, b.k = slices.Grow(b.heap[:0], k), k }
 
 // Floor returns the score of the k-th best key, or −Inf while there are fewer.
 func (b *Best) Floor() float32 {

@@ -2,7 +2,8 @@
 //
 // Points are banded by weight, and each band has a tree, so that a few heavy
 // points do not spoil the bounds of many light ones. A tree grows as a B-tree
-// does, by splitting what is full, and so is never rebuilt. A node has up to 16
+// does, by splitting what is full, and so is never rebuilt: an insert moves the
+// points of at most four leaves. A node has up to 16
 // children, each with a box and a greatest weight. Searches rely on those alone.
 // The node's cuts, a small kd-tree, only steer inserts to where boxes stay tight.
 package tree
@@ -28,9 +29,9 @@ type Forest struct {
 	dims, n       int
 	tiers         []tier // by ascending band
 	nodes, leaves arena
-	twigs         table     // each leaf's parent
-	places        table     // each id's leaf·leafSize + slot + 1, or zero
-	spare         []float32 // room for the points of two leaves
+	twigs         table // each leaf's parent
+	places        table // each id's leaf·leafSize + slot + 1, or zero
+	hand          hand
 }
 
 // New returns an empty forest, which has allocated nothing.
@@ -75,8 +76,9 @@ func (f *Forest) Insert(id int, position []float32, weight float32) {
 		f.tiers = slices.Insert(f.tiers, t, tier{band(weight), root})
 	}
 	twig, i := f.descend(f.tiers[t].root, position)
-	if f.node(twig).sizes[i] == leafSize {
-		twig, i = f.makeRoom(&f.tiers[t], twig, i, position)
+	for f.node(twig).sizes[i] == leafSize {
+		f.makeRoom(&f.tiers[t], twig, i)
+		twig, i = f.descend(f.tiers[t].root, position)
 	}
 	n := f.node(twig)
 	f.put(n.kids[i], int(n.sizes[i]), id, position, weight)

@@ -84,7 +84,7 @@ func TestStaysShallowDenseAndSelective(t *testing.T) {
 				continue
 			}
 			c, read := audit(t, &f), scored(&f, draw(i-window/2))
-			if c.height > 4 || c.points < c.leaves*leafSize*2/5 || c.nodes > c.leaves/3 || read > window/10 {
+			if c.height > 4 || c.points < c.leaves*leafSize/2 || c.nodes > c.leaves/4 || read > window/10 {
 				t.Errorf("%s, after %d inserts: %+v; a search read %d points", name, i+1, c, read)
 			}
 		}

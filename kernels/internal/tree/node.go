@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"math"
 	"slices"
 	"unsafe"
 
@@ -23,14 +22,6 @@ type node struct {
 
 const headerSize = (int(unsafe.Sizeof(node{})) + 63) / 64 * simd.Lanes
 
-// cut is a plane of a kd-tree that is listed in order: of any run of cuts, the
-// one of least depth is the ancestor of the others.
-type cut struct {
-	at    float32
-	axis  uint8
-	depth uint16 // should it ever wrap, inserts are only steered less well
-}
-
 func (f *Forest) node(h handle) *node      { return (*node)(unsafe.Pointer(&f.nodes.at(h)[0])) }
 func (f *Forest) boxes(h handle) []float32 { return f.nodes.at(h)[headerSize:] }
 
@@ -40,30 +31,7 @@ func (f *Forest) newNode(height int32) handle {
 	return h
 }
 
-// route returns the child whose cell holds a position.
-func (n *node) route(position []float32) (child int) {
-	limit := math.MaxInt // deeper cuts lie beyond one that the position is below
-	for i, c := range n.cuts[:n.count-1] {
-		after, below := i+1, math.MaxInt
-		if position[c.axis] < c.at {
-			after, below = child, int(c.depth)
-		}
-		if int(c.depth) < limit {
-			child, limit = after, below
-		}
-	}
-	return child
-}
-
 func (n *node) indexOf(kid handle) int { return slices.Index(n.kids[:n.count], kid) }
-
-// parentCut returns the cut directly above child i, which has a sibling.
-func (n *node) parentCut(i int) int {
-	if i == int(n.count)-1 || i > 0 && n.cuts[i-1].depth > n.cuts[i].depth {
-		return i - 1
-	}
-	return i
-}
 
 // adopt makes kid child i of a node, with neither box nor cut as yet.
 func (f *Forest) adopt(h handle, i int, kid handle, size uint8) {
@@ -88,17 +56,16 @@ func (f *Forest) shift(h handle, to, from int) {
 	n.count += int32(to - from)
 }
 
-// addSibling divides child i's cell at c, and gives the upper part to kid.
-func (f *Forest) addSibling(h handle, i int, c cut, kid handle, size uint8) {
+// addSibling divides child i's cell at c, and gives the upper part to kid. The
+// caller fits both boxes.
+func (f *Forest) addSibling(h handle, i int, c cut, kid handle) {
 	n := f.node(h)
 	if c.depth = 0; n.count > 1 {
-		c.depth = n.cuts[n.parentCut(i)].depth + 1
+		c.depth = n.cuts[n.parentCut(i, i+1)].depth + 1
 	}
 	copy(n.cuts[i+1:], n.cuts[i:])
 	n.cuts[i] = c
-	f.adopt(h, i+1, kid, size)
-	f.fit(h, i)
-	f.fit(h, i+1)
+	f.adopt(h, i+1, kid, 0)
 }
 
 // disown drops child i of a node in tier t, and then any node that is left idle.
@@ -114,7 +81,7 @@ func (f *Forest) disown(t int, h handle, i int) {
 		}
 		return
 	}
-	c := n.parentCut(i)
+	c := n.parentCut(i, i+1)
 	copy(n.cuts[c:], n.cuts[c+1:])
 	f.shift(h, i, i+1)
 	if parent != none {
