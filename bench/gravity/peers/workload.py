@@ -22,7 +22,7 @@ Part = Callable[[Array, int, int], Any]
 @dataclass
 class Workload:
     k: int = 0
-    eps: np.float32 = np.float32(0)
+    eps: np.float32 = field(default_factory=np.float32)
     arrays: dict[str, Array] = field(default_factory=dict)
     built: dict[str, Any] = field(default_factory=dict)
 

@@ -9,10 +9,9 @@ import (
 // handle names a record of an arena: its page, then its place there.
 type handle int32
 
-const (
-	none     handle = -1
-	pageBits        = 13
-)
+const none handle = -1
+
+const pageBits = 13
 
 // arena hands out zeroed records of float32 that never move. Each page adds an
 // eighth, up to a limit, so a small forest is small and a large one never copies.

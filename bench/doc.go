@@ -1,0 +1,3 @@
+// Package bench measures Orrery beside its peers, in one run on one machine. The
+// gravity kernels' benchmark is in the subpackage gravity.
+package bench
