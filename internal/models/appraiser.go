@@ -10,16 +10,27 @@ type Appraisal = appraisal.Reading
 var Emotions = appraisal.Emotions
 
 // An Appraiser reads what a text would do to its hearer. It is safe for concurrent use.
-type Appraiser struct{}
+type Appraiser struct{ learned bool }
 
 // Appraiser returns the appraiser that suits e's vectors: the learned one for
 // MiniLM, and the word list for Hashing.
-func (e *Embedder) Appraiser() Appraiser { return Appraiser{} }
+func (e *Embedder) Appraiser() Appraiser { return Appraiser{learned: e.name == MiniLM} }
 
 // Name is "learned" or "word-list".
-func (a Appraiser) Name() string { return "word-list" }
+func (a Appraiser) Name() string {
+	if a.learned {
+		return "learned"
+	}
+	return "word-list"
+}
 
 // Appraise reads text, whose vector came from the same Embedder.
 func (a Appraiser) Appraise(text string, vector []float32) Appraisal {
-	return appraisal.ByWords(text)
+	if !a.learned {
+		return appraisal.ByWords(text)
+	}
+	if len(vector) != Dim {
+		panic("models: Appraise needs the text's vector from Embed")
+	}
+	return appraisal.Learned(text, vector)
 }

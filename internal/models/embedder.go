@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/orrery/orrery/internal/models/appraisal"
 	"github.com/orrery/orrery/internal/models/asset"
 	"github.com/orrery/orrery/internal/models/hashing"
 	"github.com/orrery/orrery/internal/models/minilm"
@@ -84,7 +85,11 @@ func (e *Embedder) Digests() map[string]string {
 	if e.name == Hashing {
 		return map[string]string{}
 	}
-	return map[string]string{"model": minilm.WeightsSHA256, "vocabulary": minilm.VocabularySHA256}
+	return map[string]string{
+		"model":      minilm.WeightsSHA256,
+		"vocabulary": minilm.VocabularySHA256,
+		"appraisal":  appraisal.WeightsSHA256(),
+	}
 }
 
 // Runtime says what has run the model, such as "ONNX Runtime 1.31.1 on cpu". It

@@ -78,8 +78,8 @@ func locomo(t *testing.T) []string {
 }
 
 // sample takes n texts, evenly spread.
-func sample(texts []string, n int) []string {
-	out := make([]string, n)
+func sample[T any](texts []T, n int) []T {
+	out := make([]T, n)
 	for i := range out {
 		out[i] = texts[i*len(texts)/n]
 	}

@@ -24,8 +24,6 @@ const (
 	keptPerHit    = 0.4 // one hit reads 0.6, two 0.84
 )
 
-var negations = []string{"not", "no", "never", "dont", "didnt", "isnt", "wasnt", "arent", "wont"}
-
 // A wordList maps an entry to the outputs that it raises.
 type wordList struct{ whole, stems map[string][]int }
 
@@ -56,7 +54,7 @@ func ByWords(text string) Reading {
 	tokens := splitWords(text)
 	kept := [outputs]float64{1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
 	for i, token := range tokens {
-		if slices.ContainsFunc(tokens[max(0, i-negationReach):i], isNegation) {
+		if slices.ContainsFunc(tokens[max(0, i-negationReach):i], negation.MatchString) {
 			continue
 		}
 		var hit [outputs]bool
@@ -83,8 +81,6 @@ func ByWords(text string) Reading {
 	}
 	return reading
 }
-
-func isNegation(word string) bool { return slices.Contains(negations, word) }
 
 var apostrophes = strings.NewReplacer("'", "", "’", "")
 

@@ -1,0 +1,32 @@
+package appraisal
+
+import (
+	"hash/crc32"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	wordOrStop = regexp.MustCompile(`[a-z0-9]+|[!?.,;]`)
+	negation   = regexp.MustCompile(`^(no|not|never|nobody|nothing|none|(do|does|did|is|are|was|were|wo|would|ca|could|have|has|should)nt)$`)
+)
+
+// features hashes a text's distinct words and pairs of words, as
+// train/features.py does. A word after a negation in the same clause counts as
+// another word: the embedding barely tells "your fault" from "not your fault".
+func features(text string) []uint32 {
+	var keys []uint32
+	previous, negated := ".", false
+	for _, word := range wordOrStop.FindAllString(apostrophes.Replace(strings.ToLower(text)), -1) {
+		marked := word
+		if negated = negated && !strings.ContainsAny(word, "!?.,;"); negated {
+			marked = "~" + word
+		}
+		negated = negated || negation.MatchString(word)
+		keys = append(keys, crc32.ChecksumIEEE([]byte(marked)), crc32.ChecksumIEEE([]byte(previous+" "+marked)))
+		previous = marked
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
