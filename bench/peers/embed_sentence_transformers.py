@@ -15,9 +15,7 @@ import torch
 def main() -> None:
     threads, device = int(sys.argv[1]), sys.argv[2]
     torch.set_num_threads(threads)
-    model = sentence_transformers.SentenceTransformer(
-        "sentence-transformers/all-MiniLM-L6-v2", device=device
-    )
+    model = sentence_transformers.SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device=device)
     version = f"sentence-transformers {sentence_transformers.__version__}, torch {torch.__version__}"
     for line in sys.stdin.buffer:
         calls = json.loads(line)

@@ -62,22 +62,15 @@ def regress(x: sparse.csr_array, y: Floats, weight: Floats) -> Floats:
 def fit_network(vectors: Floats, y: Floats, weight: Floats) -> tuple[Floats, Floats]:
     """Fit one hidden layer from vectors to emotions. Each layer's last row is its bias."""
     torch.manual_seed(0)
-    xs, ys, ws = (
-        torch.tensor(array, dtype=torch.float32)
-        for array in (vectors * VECTOR_SCALE, y, weight[:, None])
-    )
+    xs, ys, ws = (torch.tensor(array, dtype=torch.float32) for array in (vectors * VECTOR_SCALE, y, weight[:, None]))
     first, second = torch.nn.Linear(DIM, UNITS), torch.nn.Linear(UNITS, WHEEL)
-    net = torch.nn.Sequential(
-        torch.nn.Dropout(0.3), first, torch.nn.ReLU(), torch.nn.Dropout(0.55), second
-    )
+    net = torch.nn.Sequential(torch.nn.Dropout(0.3), first, torch.nn.ReLU(), torch.nn.Dropout(0.55), second)
     optimizer = torch.optim.AdamW(net.parameters(), weight_decay=0.1)
     steps = len(xs) // BATCH
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 3e-3, EPOCHS * steps, pct_start=0.1)
     for _ in range(EPOCHS):
         for rows in torch.randperm(len(xs))[: steps * BATCH].view(steps, BATCH):
-            loss = torch.nn.functional.binary_cross_entropy_with_logits(
-                net(xs[rows]), ys[rows], ws[rows]
-            )
+            loss = torch.nn.functional.binary_cross_entropy_with_logits(net(xs[rows]), ys[rows], ws[rows])
             optimizer.zero_grad()
             torch.autograd.backward(loss)
             optimizer.step()
@@ -153,14 +146,10 @@ def main() -> None:
     emotions = regress(inputs(lines, keys, store), np.array(targets.wheel(lines), float), weight)
     guesses = np.array([targets.hints(line) for line in public])
     hints = regress(inputs(public, keys, store), guesses, np.ones(len(public)))
-    kinds = fit_kinds(
-        inputs(messages, keys, store), messages, message_weight, np.hstack([emotions, hints])
-    )
+    kinds = fit_kinds(inputs(messages, keys, store), messages, message_weight, np.hstack([emotions, hints]))
     linear = np.hstack([emotions * LINEAR_SHARE, kinds])
 
-    lines, weight = weighted(
-        *groups, (list(map(targets.emotions_of_kind, written)), targets.MESSAGE_WEIGHT)
-    )
+    lines, weight = weighted(*groups, (list(map(targets.emotions_of_kind, written)), targets.MESSAGE_WEIGHT))
     vectors = embed([line.text for line in lines], store)
     hidden, out = fit_network(vectors, np.array(targets.wheel(lines), float), weight)
     out *= NETWORK_SHARE
@@ -168,9 +157,7 @@ def main() -> None:
     bias = linear[-1] + np.pad(out[-1], (0, len(targets.KINDS)))
     meaning = np.array([(*row[:2], kind == "neutral") for kind, row in targets.KINDS.items()])
     matrices = [hidden[:-1], hidden[-1:], out[:-1], linear[:DIM], linear[DIM:-1], bias[None]]
-    destination.write_bytes(
-        b"".join(map(pack, [*matrices, meaning])) + np.array(keys, "<u4").tobytes()
-    )
+    destination.write_bytes(b"".join(map(pack, [*matrices, meaning])) + np.array(keys, "<u4").tobytes())
 
     tune = [line for line in corpora.xed(data) if line.split == "tune"]
     x = inputs(tune, keys, store)
