@@ -2,6 +2,7 @@ package nexus_test
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -83,5 +84,34 @@ func TestForgettingThePayloadKeepsTheMeaning(t *testing.T) {
 	succeed(b.Forget(t.Context(), nexus.Forgetting{Receipts: []string{r.ID}}))(t)
 	if folderHolds(t, dir, "oslo") {
 		t.Error("the meaning could not be forgotten afterwards")
+	}
+}
+
+// cachingEmbedder remembers what it was asked to embed, until it is told to forget.
+type cachingEmbedder map[string]bool
+
+func (c cachingEmbedder) Embed(_ context.Context, texts []string) (vectors [][]float32, _ error) {
+	for _, text := range texts {
+		c[text], vectors = true, append(vectors, []float32{1, float32(len(text))})
+	}
+	return vectors, nil
+}
+
+func (c cachingEmbedder) Forget(texts ...string) error {
+	for _, text := range texts {
+		delete(c, text)
+	}
+	return nil
+}
+
+func TestEveryPurgeReachesTheEmbeddersCache(t *testing.T) {
+	cache := cachingEmbedder{}
+	b := openBrain(t, nexus.Options{Embedder: cache})
+	trace, purged := b.attempt(1, "bake bread", "failure", "forget the yeast"), b.hear(2, "Ila", "a secret")
+	b.hear(3, "Ila", "no secret")
+	succeed(b.Forget(t.Context(), nexus.Forgetting{Receipts: []string{trace.ID}}))(t)
+	response := b.ExecuteKIP(t.Context(), []byte(`{"kip": "2.0", "operations": [{"command": "PURGE \"`+purged.Evidence+`\" CONFIRM \"PURGE\""}]}`))
+	if len(cache) != 1 || !cache["no secret"] {
+		t.Errorf("the cache holds %v after %s", cache, response)
 	}
 }

@@ -24,6 +24,7 @@ func rootCommand() *cobra.Command {
 		basinCommand(),
 		benchCommand(),
 		doctorCommand(),
+		mcpCommand(),
 		memoryCommand(),
 		capsuleCommand(),
 		kipCommand(),

@@ -113,7 +113,7 @@ func (p *parser) subject(i int, c *clause) int {
 		return end
 	}
 	end := p.name(i)
-	if _, isVerb := verbOf(p.at(i)); isVerb && !(p.ws[i].Capital && personal[p.at(end)]) {
+	if _, isVerb := verbOf(p.at(i)); isVerb && (!p.ws[i].Capital || !personal[p.at(end)]) {
 		return i
 	}
 	if end == i && !words.Function[p.at(i)] && !p.ws[i].Mark() && personal[p.at(i+1)] {
@@ -260,7 +260,7 @@ func (p *parser) mainVerb(i, helper int, c *clause) bool {
 	form, known := verbOf(p.at(i))
 	have := strings.HasPrefix(p.at(helper), "ha") || p.at(helper) == "'s" && form.tense == pastTense && !passives[p.at(i)]
 	switch {
-	case helper < 0 && !known && !(c.future && p.isAction(i)):
+	case helper < 0 && !known && (!c.future || !p.isAction(i)):
 		return false
 	case helper >= 0 && have && (!known || form.tense != pastTense):
 		c.verb, c.verbAt, c.rest = "have", helper, i

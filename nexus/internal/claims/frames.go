@@ -200,7 +200,7 @@ func (p *parser) liking(c *clause) int {
 	for end > 0 && (p.at(end) == "," || p.at(end) == "and" || p.at(end) == "or") { // "tea, coffee and cake"
 		i = p.skip(end+1, "and", "or")
 		_, after := p.object(i, true)
-		next, isClause := (*p).peek(i, c.subject)
+		next, isClause := p.peek(i, c.subject)
 		if isClause && !next.ongoing || after < p.boundary(after) && !enders[p.at(after)] || p.at(end) == "," && i == end+1 && after == len(p.ws) {
 			break
 		}

@@ -61,7 +61,7 @@ var (
 
 func sentenceEnd(ws []words.Word) int {
 	for i, w := range ws {
-		if strings.Contains(".!?\n", w.Text) && (w.Text != "." || i == 0 || !abbreviations[ws[i-1].Text]) {
+		if w.EndsSentence() && (w.Text != "." || i == 0 || !abbreviations[ws[i-1].Text]) {
 			return i
 		}
 	}

@@ -26,7 +26,7 @@ func (r reader) calendar(i int) (Mention, bool) {
 	word := r.at(i)
 	if len(word) == len(time.DateOnly) && word[4] == '-' {
 		if t, err := time.ParseInLocation(time.DateOnly, word, r.now.Location()); err == nil {
-			return r.fixed(t, Day, i, i+1), true
+			return r.period(t, Day, i, i+1), true
 		}
 	}
 	if day, ok := dayOfMonth(word); ok {
@@ -43,7 +43,7 @@ func (r reader) calendar(i int) (Mention, bool) {
 			return r.day(month, day, i, i+2)
 		}
 		if year, end, ok := r.year(i + 1); ok {
-			return r.fixed(r.date(year, month, 1), Month, i, end), true
+			return r.period(r.date(year, month, 1), Month, i, end), true
 		}
 		if beforeDate[r.at(i-1)] && (len(word) > 3 || word == "may" && r.ws[i].Capital) {
 			return r.months(month, 1, 0, i, i+1), true
@@ -56,22 +56,16 @@ func (r reader) calendar(i int) (Mention, bool) {
 		}
 	}
 	if year, ok := yearNumber(word); ok && (beforeDate[r.at(i-1)] || r.at(i-1) == "to" && r.at(i-3) == "from") {
-		return r.fixed(r.date(year, time.January, 1), Year, i, i+1), true
+		return r.period(r.date(year, time.January, 1), Year, i, i+1), true
 	}
 	return Mention{}, false
-}
-
-func (r reader) fixed(t time.Time, grain Grain, start, end int) Mention {
-	m := r.period(t, grain, start, end)
-	m.Relative = false
-	return m
 }
 
 // day completes a day and month with the year at word end, or else the nearest year.
 func (r reader) day(month time.Month, day, start, end int) (Mention, bool) {
 	if year, end, ok := r.year(end); ok {
 		t := r.date(year, month, day)
-		return r.fixed(t, Day, start, end), t.Day() == day
+		return r.period(t, Day, start, end), t.Day() == day
 	}
 	year, today := r.now.Year(), r.date(r.now.Date())
 	switch t := r.date(year, month, day); {

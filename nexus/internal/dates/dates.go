@@ -36,7 +36,6 @@ type Mention struct {
 	Start, End  int // its words, as indexes
 	From, Until time.Time
 	Grain       Grain
-	Relative    bool // its meaning depends on when it was said
 }
 
 // String gives the period as exactly as it was said.
@@ -88,7 +87,7 @@ func FindAll(ws []words.Word, now time.Time) []Mention {
 	var found []Mention
 	start := 0
 	for i := range ws {
-		if i < len(ws)-1 && !strings.Contains(".!?\n", ws[i].Text) {
+		if i < len(ws)-1 && !ws[i].EndsSentence() {
 			continue
 		}
 		for _, m := range Find(ws[start:i+1], now, LeanOf(ws[start:i+1])) {
@@ -119,21 +118,6 @@ func LeanOf(ws []words.Word) Lean {
 	return Past
 }
 
-// Annotate returns text with the absolute date after each relative one.
-func Annotate(text string, now time.Time) string {
-	ws := words.Split(text)
-	var b strings.Builder
-	done := 0
-	for _, m := range FindAll(ws, now) {
-		if m.Relative {
-			end := ws[m.End-1].End
-			b.WriteString(text[done:end] + " [" + m.String() + "]")
-			done = end
-		}
-	}
-	return b.String() + text[done:]
-}
-
 type reader struct {
 	ws   []words.Word
 	now  time.Time
@@ -153,7 +137,7 @@ func (r reader) date(year int, month time.Month, day int) time.Time {
 
 // period returns the minute, day, week, month or year that holds t. Weeks begin on Monday.
 func (r reader) period(t time.Time, grain Grain, start, end int) Mention {
-	m := Mention{Start: start, End: end, Grain: grain, Relative: true, From: r.date(t.Date())}
+	m := Mention{Start: start, End: end, Grain: grain, From: r.date(t.Date())}
 	switch grain {
 	case Minute:
 		m.From = t.Truncate(time.Minute)

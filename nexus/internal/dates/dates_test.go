@@ -1,12 +1,28 @@
 package dates
 
 import (
+	"strings"
 	"testing"
 	"time"
 	_ "time/tzdata"
+
+	"github.com/orrery/orrery/nexus/internal/words"
 )
 
 var friday = time.Date(2019, 3, 1, 9, 0, 0, 0, time.UTC)
+
+// annotate returns text with the absolute date after each one named.
+func annotate(text string, now time.Time) string {
+	ws := words.Split(text)
+	var b strings.Builder
+	done := 0
+	for _, m := range FindAll(ws, now) {
+		end := ws[m.End-1].End
+		b.WriteString(text[done:end] + " [" + m.String() + "]")
+		done = end
+	}
+	return b.String() + text[done:]
+}
 
 func TestRelativeDatesBecomeAbsolute(t *testing.T) {
 	for text, want := range map[string]string{
@@ -23,6 +39,7 @@ func TestRelativeDatesBecomeAbsolute(t *testing.T) {
 		"We hiked this weekend":              "2019-02-23 to 2019-02-24",
 		"We'll hike this weekend":            "2019-03-02 to 2019-03-03",
 		"I moved a couple of weeks ago":      "2019-02-11 to 2019-02-17",
+		"I moved on 8 May, 2013":             "2013-05-08",
 		"I moved last month":                 "2019-02",
 		"I moved in May":                     "2018-05",
 		"I will move in May":                 "2019-05",
@@ -30,25 +47,25 @@ func TestRelativeDatesBecomeAbsolute(t *testing.T) {
 		"I moved last summer":                "2018-06-01 to 2018-08-31",
 		"I moved 10 years ago":               "2009",
 	} {
-		if got := Annotate(text, friday); got != text+" ["+want+"]" {
+		if got := annotate(text, friday); got != text+" ["+want+"]" {
 			t.Errorf("got %q, want the date %s", got, want)
 		}
 	}
 }
 
-func TestWhatIsNoRelativeDateIsLeftAlone(t *testing.T) {
+func TestWhatIsNoDateIsLeftAlone(t *testing.T) {
 	for _, text := range []string{
 		"I built it in two days", "I swim every Monday", "This may hurt", "It was the last week of term",
-		"May is my sister", "I moved on 8 May, 2013", "It is due on February 30", "",
+		"May is my sister", "It is due on February 30", "",
 	} {
-		if got := Annotate(text, friday); got != text {
+		if got := annotate(text, friday); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
 }
 
 func TestAMonthBeforeTheThirtyFirst(t *testing.T) {
-	if got := Annotate("last month", time.Date(2019, 3, 31, 0, 0, 0, 0, time.UTC)); got != "last month [2019-02]" {
+	if got := annotate("last month", time.Date(2019, 3, 31, 0, 0, 0, 0, time.UTC)); got != "last month [2019-02]" {
 		t.Error(got)
 	}
 }
@@ -60,7 +77,7 @@ func TestDaysFollowTheSpeakersOffsetAndNoZoneRules(t *testing.T) {
 	}
 	// Half past midnight in Oslo is still the day before in UTC.
 	now := time.Date(2019, 4, 1, 0, 30, 0, 0, oslo)
-	if got := Annotate("yesterday", now); got != "yesterday [2019-03-31]" {
+	if got := annotate("yesterday", now); got != "yesterday [2019-03-31]" {
 		t.Error(got)
 	}
 	// Summer time began in between, which an offset alone cannot know.

@@ -111,7 +111,7 @@ func (r reader) months(first time.Month, n, step, start, end int) Mention {
 	case step > 0, step == 0 && !within && r.lean == Future:
 		from = from.AddDate(1, 0, 0)
 	}
-	m := Mention{Start: start, End: end, From: from, Until: from.AddDate(0, n, 0), Grain: Month, Relative: true}
+	m := Mention{Start: start, End: end, From: from, Until: from.AddDate(0, n, 0), Grain: Month}
 	if n > 1 {
 		m.Grain = Week // which prints both ends
 	}

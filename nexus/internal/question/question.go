@@ -164,7 +164,7 @@ func (q Question) Judge(subject, predicate, object string) Fit {
 		// Nor is "Where does Ila live?" by "Ila's brother lives in Rome".
 	case q.having && !cued:
 	case q.wantsFrom && predicate != "comes_from" && predicate != "born_in":
-	case q.Word == "where" && !(places[predicate] && (cued || q.wantsFrom) || predicate == "located_in"):
+	case q.Word == "where" && predicate != "located_in" && (!places[predicate] || !cued && !q.wantsFrom):
 	case q.Word == "when" && inObject == 0 && !cued && predicate != "scheduled_for" && predicate != "equals":
 	case q.Word == "when" && predicate == "born_in":
 	case q.Word == "why" || q.Word == "how" && predicate != "aged" && predicate != "has":

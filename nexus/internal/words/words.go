@@ -22,6 +22,11 @@ func (w Word) Mark() bool {
 	return !inWord(r)
 }
 
+// EndsSentence reports whether w is a mark that may end a sentence.
+func (w Word) EndsSentence() bool {
+	return w.Text == "." || w.Text == "!" || w.Text == "?" || w.Text == "\n"
+}
+
 func inWord(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
