@@ -4,9 +4,10 @@
 package reports
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"sync"
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace"
@@ -48,27 +49,35 @@ type run struct {
 }
 
 func read(dir string) (r run, err error) {
+	// The ticks take as long as all the rest, and depend on none of it.
+	var statesErr error
+	var states sync.WaitGroup
+	states.Go(func() { r.states, statesErr = readStates(filepath.Join(dir, trace.TicksFile)) })
+	err = r.readOthers(dir)
+	states.Wait()
+	return r, cmp.Or(statesErr, err)
+}
+
+// readOthers goes in an order in which each table says what to keep of the next.
+func (r *run) readOthers(dir string) (err error) {
 	in := func(name string) string { return filepath.Join(dir, name) }
-	if r.states, err = readStates(in(trace.TicksFile)); err != nil {
-		return r, err
-	}
-	// Each of these tells the next which rows it must keep.
 	if r.beliefs, err = readBeliefs(in(trace.BeliefsFile)); err != nil {
-		return r, err
+		return err
 	}
 	if r.events, err = readEvents(in(trace.EventsFile), r.beliefs.evidenceTicks()); err != nil {
-		return r, err
+		return err
 	}
 	if r.recalls, err = readRecalls(in(trace.RecallsFile), r.events.spoken.kept); err != nil {
-		return r, err
+		return err
 	}
 	if r.points, err = readPoints(in(trace.PointsFile), r.recalls.points()); err != nil {
-		return r, err
+		return err
 	}
-	var governanceErr error
-	r.monologues, err = readMonologues(in(trace.MonologuesFile))
-	r.governance, governanceErr = readGovernance(in(trace.DecisionsFile), in(trace.EffectsFile))
-	return r, errors.Join(err, governanceErr)
+	if r.monologues, err = readMonologues(in(trace.MonologuesFile)); err != nil {
+		return err
+	}
+	r.governance, err = readGovernance(in(trace.DecisionsFile), in(trace.EffectsFile))
+	return err
 }
 
 func (r run) page(h Header) *chart.Page {

@@ -64,7 +64,7 @@ func readStates(path string) (*states, error) {
 	s.clock.stretch = (s.ticks + chart.MaxPoints - 1) / chart.MaxPoints
 
 	var row int64
-	var mode, phase string
+	var mode, phase spell
 	var attention [dims]float64
 	err = table.Scan(columns, func(b *trace.Block) error {
 		ticks, times := b.Ints[0], b.Ints[1]
@@ -76,15 +76,13 @@ func readStates(path string) (*states, error) {
 		for r, tick := range ticks {
 			if row++; row == 1 {
 				s.firstTick, s.firstTime = tick, times[r]
-			} else {
-				// A tick's mode and phase last until the next tick.
-				extend(s.modes, mode, s.lastTick, tick)
-				extend(s.phases, phase, s.lastTick, tick)
-				if phase == "crisis" {
-					s.inCrisis += times[r] - s.lastTime
-				}
+				mode, phase = spell{b.Texts[0][r], tick}, spell{b.Texts[1][r], tick}
+			} else if phase.name == "crisis" {
+				s.inCrisis += times[r] - s.lastTime
 			}
-			s.lastTick, s.lastTime, mode, phase = tick, times[r], b.Texts[0][r], b.Texts[1][r]
+			mode.pass(s.modes, b.Texts[0][r], tick)
+			phase.pass(s.phases, b.Texts[1][r], tick)
+			s.lastTick, s.lastTime = tick, times[r]
 			s.pulses += b.Ints[2][r]
 			s.clock.add(tick, times[r], row == s.ticks)
 
@@ -94,19 +92,32 @@ func readStates(path string) (*states, error) {
 			}
 			if at != attention && !slices.ContainsFunc(at[:], math.IsNaN) {
 				attention = at
-				s.path.offer(func() stop { return stop{tick, times[r], at, phase == "crisis"} })
+				s.path.offer(func() stop { return stop{tick, times[r], at, phase.name == "crisis"} })
 			}
 		}
 		return nil
 	})
 	if s.ticks > 0 {
-		extend(s.modes, mode, s.lastTick, s.lastTick)
-		extend(s.phases, phase, s.lastTick, s.lastTick)
+		extend(s.modes, mode.name, mode.from, s.lastTick)
+		extend(s.phases, phase.name, phase.from, s.lastTick)
 	}
 	if anxiety := s.lines["anxiety"]; anxiety != nil && len(anxiety.Y) > 0 {
 		s.peakAnxiety = slices.Max(anxiety.Y)
 	}
 	return s, err
+}
+
+// spell is the episode now under way. It lasts until a tick with another name.
+type spell struct {
+	name string
+	from int64
+}
+
+func (s *spell) pass(all map[string]*episodes, name string, tick int64) {
+	if name != s.name {
+		extend(all, s.name, s.from, tick)
+		*s = spell{name, tick}
+	}
 }
 
 // episodes are the ranges of ticks spent in one mode or phase. When they grow

@@ -99,7 +99,7 @@ func (r run) timeline() chart.Timeline {
 
 func (s *states) chart(p panel) chart.Figure {
 	f := chart.Figure{Title: p.title, Y: chart.Axis{Title: p.unit}, Height: p.height}
-	within := p.bounded
+	within, blank := p.bounded, true
 	for _, v := range p.variables {
 		line := s.lines[v.column]
 		if line == nil {
@@ -113,7 +113,16 @@ func (s *states) chart(p panel) chart.Figure {
 			within = within && y >= 0 && y <= 1
 		}
 		series.X, series.Y = withoutRedundant(line.X, rounded, false)
+		if len(series.X) > chart.MaxPoints/2 && s.ticks > chart.MaxPoints {
+			// Thinned noise is a solid band. As a hairline it is drawn many times as
+			// fast, and faint, it hides no other line.
+			series.Size, series.Faint = 1, v.column != "anxiety"
+		}
+		blank = blank && !slices.ContainsFunc(series.Y, func(y float64) bool { return y != 0 })
 		f.Series = append(f.Series, series)
+	}
+	if blank && !p.bounded { // the mechanism was off, or had nothing to work on
+		f.Series = nil
 	}
 	if within {
 		f.Y.Max = 1

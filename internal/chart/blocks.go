@@ -180,6 +180,9 @@ func (f Feed) render(r *renderer) (string, any, error) {
 		}
 		entries[i] = []any{e.At, intern(e.When), intern(e.Tag), intern(e.Text), items, intern(e.Note)}
 	}
+	if len(entries) == 0 {
+		f.Caption = ""
+	}
 	data := map[string]any{"texts": texts, "entries": entries, "follow": f.Follow, "empty": f.Empty}
 	return "feed", card{Title: f.Title, Caption: f.Caption, Half: f.Half, Index: r.attach(data)}, nil
 }

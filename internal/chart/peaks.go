@@ -41,6 +41,14 @@ func (p *Peaks) restart() {
 
 // Add takes the next point.
 func (p *Peaks) Add(x, y float64) {
+	if p.left > 1 && p.low.index >= 0 && y >= p.low.y && y <= p.high.y && p.seen+1 < p.total {
+		p.seen, p.left = p.seen+1, p.left-1 // most points change nothing
+		return
+	}
+	p.take(x, y)
+}
+
+func (p *Peaks) take(x, y float64) {
 	s := sample{p.seen, x, y}
 	p.seen++
 	if s.index == 0 || p.seen == p.total {

@@ -95,7 +95,16 @@ func selectColumns[V any](s *scan, names []string, holds string, decoderFor func
 		s.fill = append(s.fill, func() error {
 			columns[i] = columns[i][:s.block.Len]
 			for out := columns[i]; len(out) > 0; {
-				n, err := c.read(s.values[:len(out)])
+				if n := copyPlain(c, out); n > 0 {
+					out, row = out[n:], row+n
+					continue
+				}
+				// One value turns the page, in case the rest of it is plain.
+				want := len(out)
+				if c.plain {
+					want = 1
+				}
+				n, err := c.read(s.values[:want])
 				if err != nil {
 					return err
 				}
@@ -108,6 +117,25 @@ func selectColumns[V any](s *scan, names []string, holds string, decoderFor func
 		})
 	}
 	return columns, nil
+}
+
+// copyPlain copies what it can straight from a page that holds the wanted type
+// with no nulls and no dictionary, as our own pages of numbers do.
+func copyPlain[V any](c *cursor, out []V) (n int) {
+	// The only error of these readers is the page's end.
+	switch out := any(out).(type) {
+	case []float64:
+		var page parquet.DoubleReader
+		if page, c.plain = c.values.(parquet.DoubleReader); c.plain {
+			n, _ = page.ReadDoubles(out)
+		}
+	case []int64:
+		var page parquet.Int64Reader
+		if page, c.plain = c.values.(parquet.Int64Reader); c.plain {
+			n, _ = page.ReadInt64s(out)
+		}
+	}
+	return n
 }
 
 func floatDecoder(kind parquet.Kind) decoder[float64] {
@@ -175,6 +203,7 @@ type cursor struct {
 	pages  parquet.Pages
 	page   parquet.Page
 	values parquet.ValueReader
+	plain  bool // copyPlain could read the last page that it met
 }
 
 // read returns at least one value. They last until the next call.
