@@ -45,20 +45,14 @@ assert [f"{field.name} {field.type}" for field in table.schema] == [
 ]
 assert table["stress"].to_pylist() == [i / 3 for i in range(rows)]
 assert table["pulse"].to_pylist() == [i % 7 == 0 for i in range(rows)]
-assert (
-    table["world"][rows - 1].as_py() == hashlib.sha256(b"%d" % (rows - 1)).hexdigest()
-)
+assert table["world"][rows - 1].as_py() == hashlib.sha256(b"%d" % (rows - 1)).hexdigest()
 assert pq.read_metadata(ticks).num_row_groups == 2
 assert pq.read_metadata(ticks).row_group(0).column(8).compression == "ZSTD"
 assert pl.DataFrame(table).equals(pl.read_parquet(ticks))
 # Filters use the files' statistics, so wrong ones would lose rows.
 late = (rows - 2) / 3
-assert pl.scan_parquet(ticks).filter(pl.col("stress") > late).collect()[
-    "tick"
-].to_list() == [rows]
-assert pq.read_table(ticks, filters=[("stress", ">", late)])["tick"].to_pylist() == [
-    rows
-]
+assert pl.scan_parquet(ticks).filter(pl.col("stress") > late).collect()["tick"].to_list() == [rows]
+assert pq.read_table(ticks, filters=[("stress", ">", late)])["tick"].to_pylist() == [rows]
 query = "select tick, mode from read_parquet(?) where stress > ? and world >= '0'"
 assert duckdb.execute(query, [str(ticks), late]).fetchall() == [(rows, "SLEEP")]
 
@@ -71,12 +65,8 @@ assert pl.read_parquet(events)["vector"].to_list() == vectors
 assert pl.read_parquet(events)["time"].dt.epoch("ns").to_list() == times
 assert [t.value for t in pd.read_parquet(events)["time"]] == times
 query = "select time_ns, vector from read_parquet(?) order by time_ns"
-assert duckdb.execute(query, [str(events)]).fetchall() == list(
-    zip(times, vectors, strict=True)
-)
-assert pq.read_table(folder / "points.parquet")["x7"].equals(
-    pa.chunked_array([[1.5]], pa.float32())
-)
+assert duckdb.execute(query, [str(events)]).fetchall() == list(zip(times, vectors, strict=True))
+assert pq.read_table(folder / "points.parquet")["x7"].equals(pa.chunked_array([[1.5]], pa.float32()))
 
 frame = pd.DataFrame(
     {
