@@ -12,12 +12,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/term"
 )
 
-const help = `Type a command of KQL, KML or META. One that is not finished on its first line
-runs at the next empty line.
+const help = `Type a command of KQL, KML or META. One that is pasted, or not finished on its
+first line, runs at the next empty line. Ctrl-C abandons it.
 
   DESCRIBE PRIMER
   FIND(?p.id, ?p.name) WHERE { ?p {type: "Person"} } LIMIT 10
@@ -29,30 +27,20 @@ runs at the next empty line.
   quit     leave (or Ctrl-D)
 `
 
-// IsTerminal reports whether a person is typing into in.
-func IsTerminal(in io.Reader) bool {
-	file, ok := in.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
 // Prompt runs bare commands from in and prints their results for people. On a
 // terminal it offers line editing and history.
 func (e Endpoint) Prompt(ctx context.Context, in io.Reader, out io.Writer) (err error) {
-	s := &session{Endpoint: e, out: out, params: map[string]json.RawMessage{}}
-	reader := bufio.NewReader(in)
-	s.read = func(string) (string, error) {
-		line, err := readLine(reader, e.MaxRequest)
-		return string(line), err
-	}
+	s := &session{Endpoint: e, in: script{bufio.NewReader(in), e.MaxRequest}, out: out, params: map[string]json.RawMessage{}}
 	if IsTerminal(in) {
-		restore, failure := s.edit(in.(*os.File))
+		keys, restore, failure := openKeyboard(in.(*os.File), out)
 		if failure != nil {
 			return fmt.Errorf("preparing the terminal: %w", failure)
 		}
 		defer func() { err = errors.Join(err, restore()) }()
+		s.in, s.out = keys, keys
 		fmt.Fprintln(s.out, `KIP 2.0. Type "help" for a start, "quit" to leave.`)
 	}
-	for err == nil {
+	for err == nil || errors.Is(err, errAbandoned) {
 		err = s.step(ctx)
 	}
 	return unlessOver(err)
@@ -60,50 +48,34 @@ func (e Endpoint) Prompt(ctx context.Context, in io.Reader, out io.Writer) (err 
 
 type session struct {
 	Endpoint
-	read   func(prompt string) (string, error)
+	in     input
 	out    io.Writer
 	params map[string]json.RawMessage
 	paged  string // the last command that had another page
 	cursor string // of that page
 }
 
-// edit hands the terminal to a line editor.
-func (s *session) edit(in *os.File) (restore func() error, err error) {
-	fd := int(in.Fd())
-	before, err := term.MakeRaw(fd)
-	if err != nil {
-		return nil, err
-	}
-	editor := term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{in, s.out}, "")
-	s.out = editor
-	s.read = func(prompt string) (string, error) {
-		if width, height, err := term.GetSize(fd); err == nil && width > 0 {
-			if err := editor.SetSize(width, height); err != nil {
-				return "", err
-			}
-		}
-		editor.SetPrompt(prompt)
-		return editor.ReadLine()
-	}
-	return func() error { return term.Restore(fd, before) }, nil
+type line struct {
+	text      string
+	continued bool
 }
 
-func (s *session) line(ctx context.Context, prompt string) (string, error) {
-	return await(ctx, func() (string, error) { return s.read(prompt) })
+func (s *session) line(ctx context.Context, prompt string) (line, error) {
+	return await(ctx, func() (l line, err error) {
+		l.text, l.continued, err = s.in.line(prompt)
+		return l, err
+	})
 }
 
 var assignment = regexp.MustCompile(`^:([A-Za-z_]\w*)\s*=(.*)$`)
 
 // step reads and carries out one entry.
 func (s *session) step(ctx context.Context) error {
-	line, err := s.line(ctx, "kip> ")
+	first, err := s.line(ctx, "kip> ")
 	if err != nil {
 		return err
 	}
-	entry := strings.TrimSpace(line)
+	entry := strings.TrimSpace(first.text)
 	switch parts := assignment.FindStringSubmatch(entry); {
 	case entry == "" || strings.HasPrefix(entry, "//"):
 	case entry == "quit" || entry == "exit":
@@ -123,32 +95,30 @@ func (s *session) step(ctx context.Context) error {
 	case parts != nil:
 		s.params[parts[1]] = json.RawMessage(strings.TrimSpace(parts[2]))
 	default:
-		return s.command(ctx, line)
+		return s.command(ctx, first)
 	}
 	return nil
 }
 
-func (s *session) command(ctx context.Context, command string) error {
-	answer := s.send(ctx, command)
-	if !answer.unfinished() {
-		s.conclude(command, answer)
-		return nil
-	}
-	for {
-		line, err := s.line(ctx, "...> ")
-		// The end of a file ends its last command; at a terminal, Ctrl-C and Ctrl-D abandon it.
-		if _, typed := s.out.(*term.Terminal); typed && errors.Is(err, io.EOF) {
-			fmt.Fprintln(s.out, "\nAbandoned.")
+func (s *session) command(ctx context.Context, first line) error {
+	command := first.text
+	if !first.continued {
+		if answer := s.send(ctx, command); !answer.unfinished() {
+			s.conclude(command, answer)
 			return nil
 		}
-		if err != nil && !errors.Is(err, io.EOF) {
+	}
+	for {
+		next, err := s.line(ctx, "...> ")
+		// The end of a file ends its last command, but Ctrl-D abandons one.
+		if _, scripted := s.in.(script); err != nil && (!scripted || !errors.Is(err, io.EOF)) {
 			return err
 		}
-		if strings.TrimSpace(line) == "" {
+		if strings.TrimSpace(next.text) == "" {
 			s.conclude(command, s.send(ctx, command))
 			return err
 		}
-		command += "\n" + line
+		command += "\n" + next.text
 	}
 }
 

@@ -120,7 +120,14 @@ func TestBudget(t *testing.T) {
 		c.refuses(query, "ResourceExhausted")
 	}
 	c.MaxReads = 2000
-	c.refuses(`FIND(COUNT(?a)) WHERE { ?a {} ?b {} ?c {} }`, "ResourceExhausted")
+	c.refuses(`FIND(?a) WHERE { ?a {} ?b {} FILTER(?a.name == ?b.key) } LIMIT 1`, "ResourceExhausted")
+	c.want(`FIND(COUNT(?b)) WHERE { ?a {attributes: {age: 1}} ?b {} }`, `[0]`)
+	c.want(`FIND(COUNT(?b)) WHERE { ?a {} FILTER(?a.key == "k1") ?b {} }`, `[400]`)
+
+	// These would fail at their first row, had they been begun.
+	c.refuses(`FIND(SUM(?a.name)) WHERE { ?a {type: "Person"} (?s, "knows", ?o) }`, "ResourceExhausted")
+	c.MaxReads = 399
+	c.refuses(`FIND(SUM(?a.name)) WHERE { ?a {} }`, "ResourceExhausted")
 
 	// Pages seek, so that each fits a budget that the whole would not.
 	c.MaxReads, c.params["cursor"] = 30, nil
@@ -138,7 +145,7 @@ func TestBudget(t *testing.T) {
 func TestAStoppedQuerySaysSo(t *testing.T) {
 	c := open(t, store.Options{})
 	c.crowd(200)
-	response := c.request(`{"kip":"2.0","options":{"deadline_ms":1},"operations":[{"command":"FIND(COUNT(?a)) WHERE { ?a {} ?b {} ?c {} }"}]}`)
+	response := c.request(`{"kip":"2.0","options":{"deadline_ms":1},"operations":[{"command":"FIND(COUNT(?a)) WHERE { ?a {} FILTER(?a.id != \"\") ?b {} ?c {} }"}]}`)
 	if response.code() != "ExecutionTimeout" {
 		t.Errorf("got %s", show(response))
 	}

@@ -1,19 +1,14 @@
 package store
 
-// Exceeds reports whether scanning a Filter would take more than most rows from
+// Candidates counts the rows, up to most, that scanning a Filter would take from
 // its index. It decodes none, and so is quick. For a principal from whom
-// something may be hidden it says no, since the answer would count those too.
-func (v *View) Exceeds(f Filter, most int) (bool, error) {
+// something may be hidden it says zero, since the count would include those.
+func (v *View) Candidates(f Filter, most int) (n int, err error) {
 	if err := f.resolve(v.Schema()); err != nil || !v.seesAll || f.Kind == 0 {
-		return false, err
-	}
-	after, end := max(f.After, f.Kind.first()), (f.Kind + 1).first()
-	var last int64
-	_, err := v.conn.row("SELECT id FROM elements WHERE id < ? ORDER BY id DESC LIMIT 1", []any{int64(end)}, &last)
-	if err != nil || last-int64(after) <= int64(most) {
-		return false, err
+		return 0, err
 	}
 	from, key, args, _ := f.plan(v.space)
-	args = append(append([]any{v.space, v.horizon()}, args...), int64(after), int64(end), most)
-	return v.conn.row("SELECT 1 FROM "+from+" AND "+key+" > ? AND "+key+" < ? LIMIT 1 OFFSET ?", args, new(int))
+	args = append(append([]any{v.space, v.horizon()}, args...), int64(max(f.After, f.Kind.first())), int64((f.Kind + 1).first()), most)
+	_, err = v.conn.row("SELECT count(*) FROM (SELECT 1 FROM "+from+" AND "+key+" > ? AND "+key+" < ? LIMIT ?)", args, &n)
+	return n, err
 }

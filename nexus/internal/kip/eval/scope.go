@@ -55,11 +55,16 @@ func (s *Scope) OverBudget() error {
 		WithHint("narrow it by id, key, name or type, or page through it with LIMIT and no ORDER BY")
 }
 
+// TooManySteps is the refusal of an operation that tries too much.
+func (s *Scope) TooManySteps() error {
+	return kiperr.New(kiperr.ResourceExhausted, "the query is past its budget of %d steps", StepsPerRead*s.MaxReads).
+		WithHint("patterns that share no variable multiply; join them, or narrow each")
+}
+
 // Step pays for trying one candidate.
 func (s *Scope) Step() error {
 	if s.steps++; s.steps > StepsPerRead*s.MaxReads {
-		return kiperr.New(kiperr.ResourceExhausted, "the query is past its budget of %d steps", StepsPerRead*s.MaxReads).
-			WithHint("patterns that share no variable multiply; join them, or narrow each")
+		return s.TooManySteps()
 	}
 	if s.steps%1024 == 0 && s.ctx.Err() != nil {
 		return kiperr.New(kiperr.ExecutionTimeout, "the operation was stopped: %w", s.ctx.Err())
@@ -75,18 +80,28 @@ func (s *Scope) Spend(reads int) error {
 	return nil
 }
 
-// keep pays for an element that came from the store, and keeps it at hand.
-func (s *Scope) keep(e *store.Element) error {
-	const kept = 1 << 14
-	if len(s.cache) >= kept {
+// Held is how many elements a Scope keeps at hand.
+const Held = 1 << 16
+
+// Hold keeps at hand an element that has been paid for.
+func (s *Scope) Hold(e *store.Element) {
+	if len(s.cache) >= Held {
 		clear(s.cache)
 	}
 	s.cache[e.ID] = e
+}
+
+func (s *Scope) keep(e *store.Element) error {
+	s.Hold(e)
 	return s.Spend(1)
 }
 
-// Scan visits what a filter selects, within the budget.
+// Scan visits what a filter selects, within the budget. The lookup itself counts
+// as a read, since one that finds nothing takes as long.
 func (s *Scope) Scan(f store.Filter, visit func(*store.Element) error) error {
+	if err := s.Spend(1); err != nil {
+		return err
+	}
 	for e, err := range s.View.Scan(f) {
 		if err == nil {
 			err = s.keep(e)

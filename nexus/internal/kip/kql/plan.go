@@ -286,11 +286,13 @@ func (w *Where) Slot(v *syntax.Var) (int, error) {
 func (w *Where) Ascends(slot int) bool { return w.lead != nil && w.leader == slot }
 
 // Each visits the distinct solutions until visit returns false. The row is only
-// lent. If whole is set, visit promises to want them all, and a scan that is
+// lent. If whole is set, visit promises to want them all, and a search that is
 // bound to pass the budget is refused before it starts.
 func (w *Where) Each(whole bool, visit func(eval.Row) (more bool, err error)) error {
-	if w.lead != nil {
-		w.lead.whole = whole
+	if whole {
+		if err := w.foresee(); err != nil {
+			return err
+		}
 	}
 	var named []int
 	if w.repeats {

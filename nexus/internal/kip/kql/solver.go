@@ -143,7 +143,6 @@ type source struct {
 	// Of the first goal of a query that is paged by seeking.
 	from    store.ID // pass over lower ids
 	current store.ID // the candidate being tried
-	whole   bool     // nothing can end the scan early
 }
 
 // lookup is the fields of a store.Filter that can differ between two asks.
@@ -177,6 +176,7 @@ func (src *source) scan(s *solver, f store.Filter, visit func(*store.Element) er
 	asked := lookupOf(f)
 	if src.complete && src.asked == asked {
 		for _, e := range src.answer {
+			s.Hold(e)
 			if err := try(e); err != nil {
 				return err
 			}
@@ -186,12 +186,7 @@ func (src *source) scan(s *solver, f store.Filter, visit func(*store.Element) er
 	if src.from != 0 {
 		f.After = src.from - 1
 	}
-	if src.whole {
-		if over, err := s.View.Exceeds(f, s.MaxReads); over || err != nil {
-			return errors.Join(err, s.OverBudget())
-		}
-	}
-	const kept = 1 << 14
+	const kept = eval.Held / 2
 	src.asked, src.answer, src.complete = asked, nil, false
 	err := s.Scan(f, func(e *store.Element) error {
 		if len(src.answer) <= kept {

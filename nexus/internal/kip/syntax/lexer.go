@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -87,7 +88,7 @@ func (l *lexer) take(n int) string {
 
 func (l *lexer) skipBlank() {
 	for {
-		l.take(len(l.rest) - len(strings.TrimLeft(l.rest, " \t\r\n")))
+		l.take(len(l.rest) - len(strings.TrimLeftFunc(l.rest, unicode.IsSpace)))
 		if !strings.HasPrefix(l.rest, "//") {
 			return
 		}

@@ -93,7 +93,7 @@ func TestUnfinishedTellsAPromptToReadOn(t *testing.T) {
 }
 
 func TestColonsAndKeywordsAreReadByPlace(t *testing.T) {
-	parsed, err := Parse(`update :limit set attributes {on:true, where::where, "a b":-1}`)
+	parsed, err := Parse("update\u00a0" + `:limit set attributes {on:true, where::where, "a b":-1}`)
 	if err != nil {
 		t.Fatal(err)
 	}
