@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,11 +16,11 @@ func ExampleNexus_ExecuteKIP() {
 	ctx := context.Background()
 	memory, err := nexus.Open(ctx, nexus.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer memory.Close()
 	if _, err := memory.Observe(ctx, nexus.Observation{From: "Ila", Text: "I live in Oslo.", Time: time.Date(2024, 3, 1, 9, 0, 0, 0, time.UTC)}); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	line := memory.ExecuteKIP(ctx, []byte(`{"kip": "2.0", "operations": [{
@@ -32,7 +31,7 @@ func ExampleNexus_ExecuteKIP() {
 		Results []struct{ Result any }
 	}
 	if err := json.Unmarshal(line, &response); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(response.Status, response.Results[0].Result)
 	// Output: succeeded [accepted]

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 
 	"golang.org/x/term"
 )
@@ -80,7 +81,7 @@ func (k *keyboard) Read(into []byte) (int, error) {
 		}
 		k.typed = bytes.Clone(into[:n])
 		if before, _, found := bytes.Cut(k.typed, []byte(ctrlC)); found {
-			k.typed, k.interrupted = append(before, endClearEnter...), true
+			k.typed, k.interrupted = slices.Concat(before, []byte(endClearEnter)), true
 		}
 	}
 	n := copy(into, k.typed)

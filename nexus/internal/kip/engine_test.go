@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -140,6 +141,12 @@ func TestBudget(t *testing.T) {
 	if rows != 399 {
 		t.Errorf("paged through %d rows, want 399", rows)
 	}
+}
+
+func TestAParameterCannotSmuggleInPatterns(t *testing.T) {
+	c := open(t, store.Options{})
+	c.params["actors"] = slices.Repeat([]any{map[string]any{"name": "Ila"}}, 300)
+	c.refuses(`FIND(?x) WHERE { ?x ACTIVITY {associated_actors: :actors} }`, "ResourceExhausted")
 }
 
 func TestAStoppedQuerySaysSo(t *testing.T) {

@@ -114,14 +114,14 @@ func (p *plan) handle(v *syntax.Var, write bool) (store.ID, error) {
 		err := p.ensure(s)
 		return p.handles[v.Name], eval.At(s, err)
 	}
-	if err := p.Step(); err != nil {
-		return 0, err
+	if id := p.lookedUp[s]; id != 0 {
+		return id, nil
 	}
 	t, err := p.tripleOf(s, false)
-	if err != nil {
-		return 0, eval.At(s, err)
+	if err == nil {
+		p.lookedUp[s], err = p.lookUp(t)
 	}
-	return p.lookUp(t)
+	return p.lookedUp[s], eval.At(s, err)
 }
 
 func unknownHandle(v *syntax.Var) error {

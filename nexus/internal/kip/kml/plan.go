@@ -31,6 +31,7 @@ type plan struct {
 	unborn   map[store.ID]bool // reserved, and not yet created
 	twins    map[identity]store.ID
 	ensuring map[*syntax.Ensure]bool // under way
+	lookedUp map[*syntax.Ensure]store.ID
 	before   map[store.ID]*store.Element
 	claims   map[claim]any
 }
@@ -59,7 +60,7 @@ func Apply(scope *eval.Scope, tx *store.Tx, m *syntax.Mutation) (Outcome, error)
 	p := &plan{
 		Scope: scope, tx: tx, declared: map[string]syntax.Statement{}, handles: map[string]store.ID{},
 		unborn: map[store.ID]bool{}, twins: map[identity]store.ID{}, ensuring: map[*syntax.Ensure]bool{},
-		before: map[store.ID]*store.Element{}, claims: map[claim]any{},
+		lookedUp: map[*syntax.Ensure]store.ID{}, before: map[store.ID]*store.Element{}, claims: map[claim]any{},
 	}
 	if err := scope.CheckSymbols(m); err != nil {
 		return Outcome{}, err

@@ -124,7 +124,7 @@ func (c *compiler) fieldShape(m syntax.Member) (*shape, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case m.Name == "payload" && want.form == equalTo && want.slot == fixed:
+	case m.Name == "payload" && want.constant():
 		return &shape{form: having, members: []member{{"inline", want}}}, nil
 	case m.Name == "facets":
 		for i, facet := range want.members {

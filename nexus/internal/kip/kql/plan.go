@@ -52,6 +52,7 @@ type compiler struct {
 	*eval.Scope
 	slots    map[string]int
 	width    int
+	patterns int
 	pending  []pattern   // compiled, and not yet ordered
 	mentions map[int]int // patterns per slot
 	filtered []*syntax.Var
@@ -74,7 +75,7 @@ func (c *compiler) hidden() term {
 }
 
 func (c *compiler) add(p pattern) {
-	c.pending = append(c.pending, p)
+	c.pending, c.patterns = append(c.pending, p), c.patterns+1
 	for _, t := range p.binds() {
 		c.mentions[t.slot]++
 	}
@@ -112,6 +113,9 @@ func (c *compiler) block(b *syntax.Block, outer bindings) (goal, bindings, error
 			}
 		default:
 			err = c.pattern(p)
+		}
+		if err == nil && c.patterns > syntax.MaxPatterns {
+			err = kiperr.New(kiperr.ResourceExhausted, "with those inside others, this WHERE has more than the limit of %d patterns", syntax.MaxPatterns)
 		}
 		if err != nil {
 			return nil, outer, eval.At(p, err)

@@ -30,6 +30,8 @@ type member struct {
 
 func exactly(value any) *shape { return &shape{term: term{fixed, value}} }
 
+func (w *shape) constant() bool { return w.form == equalTo && w.slot == fixed }
+
 // single returns the one term that the shape asks for, if it is that simple.
 func (w *shape) single() (term, bool) {
 	if w.form == holding {
@@ -146,6 +148,12 @@ func (s *solver) match(w *shape, value any, then next) error {
 }
 
 func (s *solver) matchMembers(members []member, get func(string) any, then next) error {
+	// Constants take no stack, however many a parameter holds.
+	for ; len(members) > 0 && members[0].shape.constant(); members = members[1:] {
+		if !eval.Equal(members[0].shape.value, get(members[0].name)) {
+			return nil
+		}
+	}
 	if len(members) == 0 {
 		return then()
 	}
@@ -153,6 +161,11 @@ func (s *solver) matchMembers(members []member, get func(string) any, then next)
 }
 
 func (s *solver) matchItems(shapes []*shape, items []any, then next) error {
+	for ; len(shapes) > 0 && shapes[0].constant(); shapes, items = shapes[1:], items[1:] {
+		if !eval.Equal(shapes[0].value, items[0]) {
+			return nil
+		}
+	}
 	if len(shapes) == 0 {
 		return then()
 	}

@@ -60,7 +60,7 @@ func (c *command) capabilities() object {
 func (c *command) limits() object {
 	return object{
 		"request_bytes": wire.MaxBytes, "request_depth": wire.MaxDepth, "operations": wire.MaxOperations,
-		"command_bytes": syntax.MaxBytes, "command_depth": syntax.MaxDepth, "patterns": syntax.MaxPatterns,
+		"command_bytes": syntax.MaxBytes, "command_depth": syntax.MaxDepth, "patterns": syntax.MaxPatterns, "operators": syntax.MaxOperators,
 		"elements_read": c.MaxReads, "steps": c.MaxReads * eval.StepsPerRead, "result_rows": eval.MaxRows, "result_bytes": eval.MaxResultBytes,
 		"changes_per_transaction": store.MaxChanges, "element_bytes": store.MaxElementBytes, "payload_bytes": store.MaxPayloadBytes,
 		"value_depth": store.MaxValueDepth, "capsule_bytes": capsule.MaxBytes, "capsule_records": capsule.MaxRecords,

@@ -5,9 +5,10 @@ import "fmt"
 // Limits on one command. The parser recurses once per level of nesting, and
 // the planner compares the patterns of a command pairwise.
 const (
-	MaxBytes    = 1 << 20
-	MaxDepth    = 64
-	MaxPatterns = 256 // in one WHERE, nested blocks included
+	MaxBytes     = 1 << 20
+	MaxDepth     = 64
+	MaxPatterns  = 256  // in one WHERE, nested blocks included
+	MaxOperators = 1024 // in one command; each deepens the tree
 )
 
 // The protocol's error codes that a command can earn before it runs.

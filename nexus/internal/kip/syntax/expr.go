@@ -176,6 +176,9 @@ func (p *parser) binary(level int) Expr {
 	left := p.binary(level + 1)
 	for chained := false; slices.ContainsFunc(operators[level], p.peek().is); chained = true {
 		op := p.advance()
+		if p.operators++; p.operators > MaxOperators {
+			refuse(op.Pos, resourceExhausted, "the command has more than the limit of %d operators; IN takes a list of any length", MaxOperators)
+		}
 		if chained && level == len(operators)-1 {
 			fail(op.Pos, "comparisons do not chain; write a < b && b < c")
 		}

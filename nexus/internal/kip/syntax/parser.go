@@ -31,13 +31,14 @@ func Parse(source string) (parsed Parsed, err error) {
 }
 
 type parser struct {
-	tokens   []token
-	next     int
-	wanted   []string // all that was looked for at the next token
-	depth    int
-	patterns int  // in the WHERE being read
-	query    bool // in FIND, the only home of paths and BELIEF
-	params   []*Param
+	tokens    []token
+	next      int
+	wanted    []string // all that was looked for at the next token
+	depth     int
+	patterns  int // in the WHERE being read
+	operators int
+	query     bool // in FIND, the only home of paths and BELIEF
+	params    []*Param
 }
 
 func (p *parser) command() Command {

@@ -71,6 +71,7 @@ func TestLimits(t *testing.T) {
 		"calls":    `FIND(` + deep("F(", "1", ")", MaxDepth) + `) WHERE {}`,
 		"blocks":   `FIND(?x) WHERE {` + deep("NOT {", "", "}", MaxDepth) + `}`,
 		"tuples":   `FIND(?x) WHERE {` + deep(`(?x, "p", `, "1", ")", MaxDepth) + `}`,
+		"chains":   `FIND(1` + strings.Repeat(" || 1", MaxOperators+1) + `) WHERE {}`,
 		"patterns": `FIND(?x) WHERE {` + strings.Repeat("?x {} ", MaxPatterns+1) + `}`,
 	} {
 		if e := refusal(t, source); e.Code != resourceExhausted || !strings.Contains(e.Message, "limit") {
