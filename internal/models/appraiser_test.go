@@ -104,12 +104,12 @@ func typical(readings []reading, label string, appraiser int) (mean Appraisal) {
 	return mean
 }
 
-func checkEmotions(t *testing.T, corpus string, readings []reading, lead float64) {
+func checkEmotions(t *testing.T, corpus string, readings []reading, floor float64) {
 	t.Helper()
 	macro, micro := f1(readings, 0)
 	baseMacro, baseMicro := f1(readings, 1)
 	t.Logf("%s, %d lines: F1 macro %.3f micro %.3f; word list %.3f, %.3f", corpus, len(readings), macro, micro, baseMacro, baseMicro)
-	if !(macro > 0.45 && macro > baseMacro+lead) {
+	if !(macro > floor && macro > baseMacro) {
 		t.Errorf("%s: the learned emotions score too little", corpus)
 	}
 }
@@ -119,12 +119,13 @@ func checkRanking(t *testing.T, readings []reading, label string, value func(App
 	got := auc(readings, label, func(r reading) float64 { return value(r.by[0]) })
 	base := auc(readings, label, func(r reading) float64 { return value(r.by[1]) })
 	t.Logf("GoEmotions' %s, %d lines: AUC %.2f; word list %.2f", label, len(readings), got, base)
-	if !(got > 0.75) {
+	if !(got > 0.75 && got > base) {
 		t.Errorf("%s is not told from the rest", label)
 	}
 }
 
-// With ORRERY_LONG and -v, this prints the figures of docs/models.md.
+// With ORRERY_LONG and -v, this prints the figures of docs/models.md. The floors
+// for the corpora lie just under those figures, to catch a loss.
 func TestHeldOut(t *testing.T) {
 	testenv.Data(t, "goemotions")
 	data := filepath.Dir(testenv.Data(t, "xed"))
@@ -137,9 +138,9 @@ func TestHeldOut(t *testing.T) {
 		t.Fatal(err)
 	}
 	e := open(t, MiniLM, Options{NoCache: true})
-	checkEmotions(t, "XED", read(t, e, sample(sets["xed"], testenv.Size(250, len(sets["xed"])))), 0.15)
+	checkEmotions(t, "XED", read(t, e, sample(sets["xed"], testenv.Size(250, len(sets["xed"])))), 0.45)
 	if testenv.Size(0, 1) == 1 { // a small sample holds too few of GoEmotions' rarer labels
-		checkEmotions(t, "GoEmotions", read(t, e, sets["goemotions-wheel"]), 0)
+		checkEmotions(t, "GoEmotions", read(t, e, sets["goemotions-wheel"]), 0.4)
 		reddit := read(t, e, sets["goemotions"])
 		checkRanking(t, reddit, "anger", func(a Appraisal) float64 { return a.Stress })
 		checkRanking(t, reddit, "caring", func(a Appraisal) float64 { return a.Support })

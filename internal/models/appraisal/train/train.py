@@ -15,17 +15,16 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import torch
-from numpy.typing import NDArray
-from scipy import sparse, special
-from sklearn.linear_model import LogisticRegression
-
 import corpora
 import features
 import frames
+import numpy as np
 import targets
+import torch
 from corpora import Line
+from numpy.typing import NDArray
+from scipy import sparse, special
+from sklearn.linear_model import LogisticRegression
 from vectors import embed
 
 Floats = NDArray[np.floating[Any]]
