@@ -1,7 +1,10 @@
-# Fuzzes the import of capsules, and times the Nexus beside bare SQLite.
+# Times the Nexus beside bare SQLite, and in a long run fuzzes the import of capsules.
 set -euo pipefail
 
-runs=500x sizes=200,2000
-if [ -n "${ORRERY_LONG:-}" ]; then runs=20s sizes=10000,100000; fi
-go test ./nexus/internal/capsule -run '^$' -fuzz '^FuzzImport$' -fuzztime "$runs"
+sizes=200,2000
+if [ -n "${ORRERY_LONG:-}" ]; then
+	sizes=10000,100000
+	# Fuzzing compiles SQLite again, so short runs keep to the seeds that `go test` tries.
+	ORRERY_LONG='' go test ./nexus/internal/capsule -run '^$' -fuzz '^FuzzImport$' -fuzztime 20s
+fi
 "$ORRERY" bench nexus --n "$sizes" --op intake,belief --lookups 1000

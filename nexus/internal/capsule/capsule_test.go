@@ -4,10 +4,14 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"encoding/json"
+	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/orrery/orrery/internal/testenv"
 	"github.com/orrery/orrery/nexus/internal/kiperr"
 	"github.com/orrery/orrery/nexus/internal/store"
 )
@@ -276,7 +280,15 @@ func TestBadCapsulesAreRefusedWhole(t *testing.T) {
 // FuzzImport digests each payload itself, or no input would get past that check.
 func FuzzImport(f *testing.F) {
 	from, _, _ := sender(f)
-	f.Add([]byte(must(Parse(from.export(nil))).canonical))
+	payload := must(Parse(from.export(nil))).canonical
+	// The seeds put one string of the payload in the place of another, which keeps
+	// it JSON and crosses its ids, fields and states.
+	spans := regexp.MustCompile(`"[^"]*"`).FindAllIndex(payload, -1)
+	random := rand.New(rand.NewPCG(1, 1))
+	for range testenv.Size(300, 3000) {
+		at, with := spans[random.IntN(len(spans))], spans[random.IntN(len(spans))]
+		f.Add([]byte(slices.Concat(payload[:at[0]], payload[with[0]:with[1]], payload[at[1]:])))
+	}
 	to := newMind(f)
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		payload, err := canonical(payload)
