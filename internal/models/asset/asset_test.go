@@ -90,7 +90,7 @@ func mustGet(t *testing.T, a Asset) (Found, string) {
 	return found, log.String()
 }
 
-func mustFail(t *testing.T, a Asset, words ...string) error {
+func mustFail(t *testing.T, a Asset, words ...string) {
 	t.Helper()
 	_, err := a.Get(t.Context(), nil)
 	for _, want := range words {
@@ -101,7 +101,6 @@ func mustFail(t *testing.T, a Asset, words ...string) error {
 	if found, err := a.Find(); err == nil {
 		t.Errorf("after a failure, found %+v", found)
 	}
-	return err
 }
 
 func write(t *testing.T, path string, data []byte) string {
@@ -143,7 +142,8 @@ func TestABadSettingIsNeverPassedOver(t *testing.T) {
 	other := write(t, filepath.Join(t.TempDir(), "other"), []byte("other"))
 	for setting, want := range map[string]string{other + ".gone": "other.gone", other: "not " + pin} {
 		t.Setenv(a.Setting, setting)
-		if err := mustFail(t, a, a.Setting, want); !fault.Is(err) {
+		mustFail(t, a, a.Setting, want)
+		if _, err := a.Find(); !fault.Is(err) {
 			t.Errorf("%v is not marked as bad input", err)
 		}
 	}

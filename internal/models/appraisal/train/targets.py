@@ -78,7 +78,8 @@ def on_the_wheel(line: Line) -> Line:
 
 def kind_of(line: Line) -> str:
     """Return a message's one label."""
-    return min(line.labels)
+    kind: str = min(line.labels)
+    return kind
 
 
 def emotions_of_kind(line: Line) -> Line:
