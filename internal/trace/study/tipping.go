@@ -47,9 +47,9 @@ const (
 
 // The actors that the experiments compare.
 const (
-	Quiet      = "quiet"       // the scenario's, without noise or rebound
-	Configured = "configured"  // the scenario's, with both
-	NoFeedback = "no feedback" // the same but for inner.feedback_gain=0
+	Quiet      = "quiet"         // the scenario's, without noise or rebound
+	Configured = "as configured" // the scenario's, with both
+	NoFeedback = "no feedback"   // the same but for inner.feedback_gain=0
 )
 
 // Fold is a saddle-node bifurcation.

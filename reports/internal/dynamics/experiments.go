@@ -11,10 +11,10 @@ import (
 func hold(t *study.Tipping) chart.Figure {
 	outcome := "They end at %.3f and %.3f: where they came from does not keep them apart."
 	if t.Hold.Apart {
-		outcome = "Neither ever leaves its basin, and they end at %.3f and %.3f."
+		outcome = "Neither leaves its basin once, and they end at %.3f and %.3f."
 	}
 	return chart.Figure{
-		Title: "One stress, two histories", X: chart.Axis{Title: "time (s)", Log: true}, Y: unitAxis("anxiety"), Half: true,
+		Title: "One stress, two histories", X: chart.Axis{Title: "time (s)", Log: true}, Y: unitAxis("anxiety"), Height: 300,
 		Caption: fmt.Sprintf("Two actors are held at stress %.3f for %s, with noise. "+outcome,
 			t.Hold.Stress, study.Duration(t.Hold.Seconds), t.Hold.FromLow, t.Hold.FromHigh),
 		Series: []chart.Series{
@@ -100,15 +100,15 @@ func recoveries(t *study.Tipping) chart.Figure {
 func reaction(title string, rows []study.Reaction, e study.Encounters, peak float64) chart.Figure {
 	f := chart.Figure{
 		Title: title, X: chart.Axis{Title: "time (s)"}, Y: unitAxis("level"), Half: true,
-		Caption: fmt.Sprintf("Anxiety peaks at %.2f.", peak),
+		Caption: fmt.Sprintf("Anxiety peaks at %.2f. Acceptance is that of uncertainty.", peak),
 		Spans:   []chart.Span{{Name: "stimulus", To: e.Seconds}},
 		Series: []chart.Series{
-			{Name: "anxiety", Color: chart.Vermillion, Size: 3}, {Name: "focus", Color: chart.Blue}, {Name: "model confidence", Color: chart.Green},
-			{Name: "connection", Color: chart.Purple}, {Name: "uncertainty acceptance", Color: chart.Orange},
+			{Name: "anxiety", Color: chart.Vermillion, Size: 3}, {Name: "focus", Color: chart.Blue},
+			{Name: "connection", Color: chart.Purple}, {Name: "acceptance", Color: chart.Orange},
 		},
 	}
 	for _, r := range rows {
-		for i, level := range []float64{r.Anxiety, r.Focus, r.ModelConfidence, r.Connection, r.UncertaintyAcceptance} {
+		for i, level := range []float64{r.Anxiety, r.Focus, r.Connection, r.UncertaintyAcceptance} {
 			s := &f.Series[i]
 			s.X, s.Y = append(s.X, r.Seconds), append(s.Y, level)
 		}

@@ -68,7 +68,7 @@ func Fit(f *study.Fit) *Report {
 	})
 	r.draw("descent", chart.Figure{
 		Title: "The descent", X: chart.Axis{Title: "step"}, Y: chart.Axis{Title: "training error"}, Half: true,
-		Caption: "From the start that ended lowest.",
+		Caption: "From the start that ended lowest. The error can jump where a new time constant calls for new substeps.",
 		Series: []chart.Series{plot(chart.Series{Name: "root mean squared error", Style: chart.LinePoints}, f.Descent,
 			func(s study.Step) (x, y float64) { return float64(s.Step), s.Error })},
 	})

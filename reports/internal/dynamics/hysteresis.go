@@ -128,7 +128,7 @@ func cusp(t *study.Tipping) chart.Figure {
 
 func potential(t *study.Tipping) chart.Figure {
 	f := chart.Figure{
-		Title: "Potential landscape", X: unitAxis("anxiety"), Y: chart.Axis{Title: "potential U"}, Half: true,
+		Title: "Potential landscape", X: unitAxis("anxiety"), Y: chart.Axis{Title: "potential U"},
 		Caption: "Anxiety rolls downhill: τ·da/dt = −dU/da. Stress tilts the landscape, and at a fold a valley is lost.",
 	}
 	rests := map[string]*chart.Series{

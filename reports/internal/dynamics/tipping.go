@@ -12,7 +12,7 @@ import (
 
 // Tipping draws the study of an actor.
 func Tipping(t *study.Tipping) *Report {
-	r := newReport("Tipping points of "+t.Scenario,
+	r := newReport("Tipping points: "+t.Scenario,
 		"Lines come from numerical continuation of the actor's equation, and the experiments from the runtime itself. The actor is a model, not a person.",
 		chart.Fact{Label: "Seed", Value: fmt.Sprint(t.Seed)}, chart.Fact{Label: "Seeds for each interval", Value: strconv.Itoa(t.Seeds)},
 		chart.Fact{Label: "Support", Value: fmt.Sprint(t.Support)}, chart.Fact{Label: "Ticks run", Value: fmt.Sprint(t.Ticks)})

@@ -102,8 +102,9 @@ func surrogates(w *study.Warnings) chart.Figure {
 
 func choices(w *study.Warnings, indicator string, tau func(study.Choice) float64) chart.Figure {
 	heat := &chart.Heat{Title: "Kendall's τ-b", Min: -1, Max: 1}
+	var bandwidths []string
 	for i, row := range runs(w.Choices, func(c study.Choice) float64 { return c.Bandwidth }) {
-		heat.Y = append(heat.Y, row[0].Bandwidth)
+		heat.Y, bandwidths = append(heat.Y, float64(i)), append(bandwidths, fmt.Sprint(row[0].Bandwidth))
 		for _, c := range row {
 			if heat.Values = append(heat.Values, tau(c)); i == 0 {
 				heat.X = append(heat.X, c.Window)
@@ -111,7 +112,7 @@ func choices(w *study.Warnings, indicator string, tau func(study.Choice) float64
 		}
 	}
 	return chart.Figure{
-		Title: "Trend in " + indicator, X: chart.Axis{Title: "window (samples)"}, Y: chart.Axis{Title: "bandwidth (samples)", Log: true}, Heat: heat, Half: true,
-		Series: []chart.Series{{Name: "this report", Style: chart.Diamonds, Color: chart.Vermillion, Size: 11, X: []float64{float64(w.Window)}, Y: []float64{w.Bandwidth}}},
+		Title: "Trend in " + indicator, X: chart.Axis{Title: "window (samples)"}, Y: chart.Axis{Title: "bandwidth (samples)", Categories: bandwidths}, Heat: heat, Half: true,
+		Caption: fmt.Sprintf("The rest of this report has a window of %d and a bandwidth of %.4g.", w.Window, w.Bandwidth),
 	}
 }

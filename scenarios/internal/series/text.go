@@ -1,6 +1,7 @@
 package series
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -80,7 +81,7 @@ func (t *table) decode(data []byte) (string, error) {
 		t.note("The file is not UTF-8, and was read as Windows-1252.")
 		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
 	}
-	if err != nil || slices.Contains(data[:min(len(data), 64)], 0) {
+	if err != nil || bytes.Count(data, []byte{0}) > len(data)/100+1 {
 		return "", t.fault("this is neither text nor Parquet; save the table as CSV in UTF-8")
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil

@@ -3,6 +3,7 @@ package tipping
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -102,7 +103,7 @@ func (l *lab) middle() float64 { return (l.window().Min + l.window().Max) / 2 }
 
 // mapCusp continues the folds over stress and feedback, and measures the same plane.
 func (l *lab) mapCusp(ctx context.Context) error {
-	gains := continuation.Range{Max: min(20, max(8, 1.5*l.Params.Inner.FeedbackGain))}
+	gains := continuation.Range{Max: min(20, max(8, math.Round(1.5*l.Params.Inner.FeedbackGain)))}
 	p := l.Params
 	set, err := continuation.Family(func(anxiety, stress, gain float64) float64 {
 		p.Inner.FeedbackGain = gain
@@ -122,7 +123,8 @@ func (l *lab) mapCusp(ctx context.Context) error {
 		r.Cusps = append(r.Cusps, study.Edge{Stress: f.R, Feedback: f.Q, Anxiety: f.X})
 	}
 
-	const rows, columns, dwell = 40, 50, 60
+	// Powers of two put the cells' edges on round numbers exactly.
+	const rows, columns, dwell = 32, 64, 60
 	r.Map = make([]study.MapCell, rows*columns)
 	return l.each(ctx, rows, func(ctx context.Context, row int) error {
 		p := l.params(study.Quiet)
