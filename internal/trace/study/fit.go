@@ -49,7 +49,7 @@ type Prediction struct {
 	Stress    float64 `parquet:"stress"`
 	Support   float64 `parquet:"support"`
 	Observed  float64 `parquet:"observed"`
-	Predicted float64 `parquet:"predicted"` // from the rows before
+	Predicted float64 `parquet:"predicted"` // from the rows before; NaN where the row is not scored
 	// Simulated is the fitted actor in the real runtime, given the stimuli alone.
 	Simulated      float64 `parquet:"simulated"`
 	Autoregression float64 `parquet:"ar1"`

@@ -28,17 +28,22 @@ func (p Problem) Autoregression() (predicted []float64, byTime bool) {
 		}
 		return all
 	}
-	intercept, slope := stat.LinearRegression(y[:n-1], y[1:n], nil, false)
+	scored := p.Scored(0, n)
+	var before, after []float64
+	for _, i := range scored {
+		before, after = append(before, y[i-1]), append(after, y[i])
+	}
+	intercept, slope := stat.LinearRegression(before, after, nil, false)
 	if math.IsNaN(slope) { // the rows that it predicts from are all alike
 		return p.Mean(), false
 	}
 	predicted = predict(func(i int) float64 { return intercept + slope*y[i] })
-	least := meanSquare(predicted[:n], y)
+	least := p.rootMeanSquare(predicted, scored)
 
 	mean, span := stat.Mean(y[:n], nil), p.Seconds[n-1]-p.Seconds[0]
 	for memory := span / float64(100*n); memory < span; memory *= 1.05 {
 		rival := predict(func(i int) float64 { return mean + (y[i]-mean)*math.Exp((p.Seconds[i]-p.Seconds[i+1])/memory) })
-		if loss := meanSquare(rival[:n], y); loss < least {
+		if loss := p.rootMeanSquare(rival, scored); loss < least {
 			predicted, least, byTime = rival, loss, true
 		}
 	}
@@ -48,8 +53,15 @@ func (p Problem) Autoregression() (predicted []float64, byTime bool) {
 // Errors returns the root mean squared error of predictions on the training rows
 // and on the held-out rows.
 func (p Problem) Errors(predicted []float64) (training, heldOut float64) {
-	n := p.Training
-	return math.Sqrt(meanSquare(predicted[1:n], p.Anxiety[1:n])), math.Sqrt(meanSquare(predicted[n:], p.Anxiety[n:]))
+	return p.rootMeanSquare(predicted, p.Scored(0, p.Training)), p.rootMeanSquare(predicted, p.Scored(p.Training, len(p.Anxiety)))
+}
+
+func (p Problem) rootMeanSquare(predicted []float64, rows []int) float64 {
+	var sum float64
+	for _, i := range rows {
+		sum += (predicted[i] - p.Anxiety[i]) * (predicted[i] - p.Anxiety[i])
+	}
+	return math.Sqrt(sum / float64(len(rows)))
 }
 
 // Advantage is Diebold and Mariano's statistic on the held-out rows: by how many
@@ -57,7 +69,7 @@ func (p Problem) Errors(predicted []float64) (training, heldOut float64) {
 // spells, so the standard error is Newey and West's.
 func (p Problem) Advantage(ours, rival []float64) float64 {
 	var gains []float64
-	for i := p.Training; i < len(p.Anxiety); i++ {
+	for _, i := range p.Scored(p.Training, len(p.Anxiety)) {
 		a, b := ours[i]-p.Anxiety[i], rival[i]-p.Anxiety[i]
 		gains = append(gains, b*b-a*a)
 	}

@@ -77,7 +77,8 @@ func Solve(ctx context.Context, problem Problem) (*Fit, error) {
 		return nil, err
 	}
 	training.judge(fit, rows, free)
-	fit.splitNoise(rows, best.loss)
+	scored := training.Scored(0, len(rows))
+	fit.splitNoise(rows, scored, best.loss*float64(len(rows)-1)/float64(len(scored)))
 	return fit, nil
 }
 
@@ -157,10 +158,11 @@ func (m *model) judge(fit *Fit, rows []prediction, free []Param) {
 // splitNoise reads Trust as a Kalman gain. Of the errors' variance, the share
 // 1 − Trust is then the measuring's. The rest is doubt about the state: what is
 // left of the last row's, and what the dynamics added since.
-func (fit *Fit) splitNoise(rows []prediction, variance float64) {
+func (fit *Fit) splitNoise(rows []prediction, scored []int, variance float64) {
 	trust := fit.Params[Trust]
 	var added, diffusion float64
-	for _, row := range rows[1:] {
+	for _, i := range scored {
+		row := rows[i]
 		added += variance * trust * (1 - row.memory*row.memory*(1-trust))
 		diffusion += row.diffusion
 	}

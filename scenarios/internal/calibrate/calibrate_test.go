@@ -19,7 +19,7 @@ var truth = Params{Bias: -3, StressGain: 2.6, SupportGain: 1.4, FeedbackGain: 4.
 func simulate(t *testing.T, seed uint64, rows int, inner, measuring float64) Problem {
 	random := rand.New(rand.NewPCG(seed, 0))
 	p := Problem{Training: rows * 3 / 4, Actor: params.Defaults[actor.Params](), Free: []Param{Bias, StressGain, SupportGain, FeedbackGain, AnxietyTime}}
-	p.Actor.Inner.Noise = inner
+	p.Actor.Inner.Noise, p.Disturbed = inner, make([]bool, rows)
 	s, err := subject.Start(t.Context(), truth.Into(p.Actor), seed)
 	if err != nil {
 		t.Fatal(err)
@@ -71,6 +71,7 @@ func TestTheGraphFollowsTheReducerThroughCrisesAndRebounds(t *testing.T) {
 
 func TestGradientsEqualFiniteDifferences(t *testing.T) {
 	m := newModel(simulate(t, 1, 600, 0.01, 0.02), nil)
+	m.Disturbed[100], m.Disturbed[101], m.Disturbed[300] = true, true, true
 	// Twice, since the machine is reused.
 	for _, p := range []Params{{-2, 1, 3, 6, 25, 0.3}, {-4, 4, 0.5, 2, 70, 0.9}} {
 		got, _ := m.slopes(predictWith(t, m, p))
@@ -130,7 +131,7 @@ func TestHeldOutRowsTakeNoPartInTheFit(t *testing.T) {
 }
 
 func TestBaselinesOnASeriesWhoseErrorsAreKnown(t *testing.T) {
-	p := Problem{Training: 6, Data: Data{Seconds: []float64{0, 1, 2, 3, 4, 5, 6, 7}, Anxiety: []float64{0, 1, 0, 1, 0, 1, 0, 1}}}
+	p := Problem{Training: 6, Data: Data{Disturbed: make([]bool, 8), Seconds: []float64{0, 1, 2, 3, 4, 5, 6, 7}, Anxiety: []float64{0, 1, 0, 1, 0, 1, 0, 1}}}
 	ar, _ := p.Autoregression()
 	for want, predicted := range map[float64][]float64{1: p.Persistence(), 0.5: p.Mean(), 0: ar} {
 		if _, got := p.Errors(predicted); !(math.Abs(got-want) < 1e-12) {

@@ -1,15 +1,33 @@
 package calibrate
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Data is an observed series. Each row is one tick, and its stress and support
 // hold until the next row.
 type Data struct {
 	Seconds, Anxiety, Stress, Support []float64
+	// Disturbed marks the rows in which something that the equation lacks moved
+	// anxiety. The model takes them as observed, and they count in no error.
+	Disturbed []bool
+	Rebound   []float64 // nil unless the series is a run's own trace
+}
+
+// Scored lists the rows of a range that are predicted: not the first, nor the disturbed.
+func (d Data) Scored(from, to int) (rows []int) {
+	for i := max(from, 1); i < to; i++ {
+		if !d.Disturbed[i] {
+			rows = append(rows, i)
+		}
+	}
+	return rows
 }
 
 func (d Data) head(n int) Data {
-	return Data{d.Seconds[:n], d.Anxiety[:n], d.Stress[:n], d.Support[:n]}
+	return Data{d.Seconds[:n], d.Anxiety[:n], d.Stress[:n], d.Support[:n], d.Disturbed[:n], d.Rebound}
 }
 
 // A model predicts each row of a series from the rows before it.
@@ -26,10 +44,14 @@ type model struct {
 // below the crisis level.
 const supported = 0.3
 
-// newModel reads the rebound off the observations, by the actor's rule for its
+// newModel reads an unknown rebound off the observations, by the actor's rule for its
 // phases. Read off the model, it would make the loss jump with the parameters.
 func newModel(p Problem, g *graph) *model {
 	m, in := &model{Problem: p, graph: g, rebound: make([]float64, len(p.Anxiety))}, p.Actor.Inner
+	if p.Rebound != nil {
+		m.rebound = p.Rebound
+		return m
+	}
 	crisis := p.Anxiety[0] >= in.CrisisLevel
 	for i := 1; i < len(p.Anxiety); i++ {
 		switch a := p.Anxiety[i]; {
@@ -70,7 +92,9 @@ func (m *model) run(p Params, visit func(substep)) []float64 {
 			}
 			a += (equation.Pull(a, stress, m.Support[i]) - a) * share
 		}
-		predicted[i+1] = a
+		if predicted[i+1] = a; m.Disturbed[i+1] {
+			predicted[i+1] = m.Anxiety[i+1]
+		}
 	}
 	return predicted
 }
@@ -108,7 +132,9 @@ func (m *model) predict(p Params) ([]prediction, error) {
 		}
 		row.value, row.memory = s.next, row.memory*s.byAnxiety
 		row.diffusion = row.diffusion*s.byAnxiety*s.byAnxiety + s.share*(2-s.share)
-		left--
+		if left--; left == 0 && m.Disturbed[len(rows)-1] {
+			*row = prediction{value: m.Anxiety[len(rows)-1]}
+		}
 	}
 
 	var err error
@@ -134,12 +160,6 @@ func (m *model) predict(p Params) ([]prediction, error) {
 
 // loss is the mean squared error of the predictions.
 func (m *model) loss(p Params) float64 {
-	return meanSquare(m.run(p, nil)[1:], m.Anxiety[1:])
-}
-
-func meanSquare(predicted, observed []float64) (sum float64) {
-	for i, v := range predicted {
-		sum += (v - observed[i]) * (v - observed[i])
-	}
-	return sum / float64(len(predicted))
+	distance := floats.Distance(m.run(p, nil), m.Anxiety, 2)
+	return distance * distance / float64(len(m.Anxiety)-1)
 }

@@ -186,9 +186,13 @@ func simulate(ctx context.Context, r *study.Fit, problem calibrate.Problem, fit 
 	ar, _ := problem.Autoregression()
 	for i, at := range problem.Seconds {
 		s.Tick(at-problem.Seconds[max(i-1, 0)], problem.Stress[i], problem.Support[i])
+		predicted := fit.Predicted[i]
+		if i == 0 || problem.Disturbed[i] {
+			predicted = math.NaN()
+		}
 		r.Rows = append(r.Rows, study.Prediction{
 			Time: clock[i], Seconds: at, HeldOut: i >= problem.Training, Stress: problem.Stress[i], Support: problem.Support[i],
-			Observed: problem.Anxiety[i], Predicted: fit.Predicted[i], Simulated: s.Anxiety(), Autoregression: ar[i],
+			Observed: problem.Anxiety[i], Predicted: predicted, Simulated: s.Anxiety(), Autoregression: ar[i],
 		})
 	}
 	return s.Close()

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/trace/study"
 	"github.com/orrery/orrery/scenarios/internal/calibrate"
@@ -28,6 +29,9 @@ var (
 		"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600, "hour": 3600,
 		"d": 86400, "day": 86400, "w": 7 * 86400, "week": 7 * 86400, "y": year, "year": year,
 	}
+	// A trace names one action a tick, and a monologue can hide an attempt at recovery.
+	recoveries = []string{actor.AttemptCrisisRecovery, actor.ExploreCuriosity, actor.MonologCurious, actor.MonologReflect, actor.MonologAnxious}
+
 	word       = regexp.MustCompile(`[a-z]+`)
 	timeAmount = regexp.MustCompile(`^([0-9.]*) ?([a-z]+)$`)
 )
@@ -48,16 +52,24 @@ func observe(plan Plan) (*observations, error) {
 		return nil, fault.Errorf("--holdout is %g; give a share between 0 and 1, such as 0.25", plan.Holdout)
 	}
 	stress, support := cmp.Or(plan.Stress, "stress"), cmp.Or(plan.Support, "support")
-	s, err := series.Read(plan.Series, series.Input{Column: stress, Optional: plan.Stress == ""}, series.Input{Column: support, Optional: plan.Support == ""})
+	s, err := series.Read(plan.Series,
+		series.Input{Column: stress, Optional: plan.Stress == ""}, series.Input{Column: support, Optional: plan.Support == ""},
+		series.Input{Column: "mode", Optional: true, Among: []string{"SLEEP"}}, series.Input{Column: "action", Optional: true, Among: recoveries},
+		series.Input{Column: "rebound", Optional: true})
 	if err != nil {
 		return nil, err
 	}
 	n := len(s.Values)
 	o := &observations{Series: s, training: n - int(math.Round(plan.Holdout*float64(n)))}
 	blame := func(format string, args ...any) error { return fault.At(plan.Series.Path, 0, 0, format, args...) }
-	if o.training < fewestTraining || n-o.training < fewestHeldOut {
+	o.markDisturbed(s.Inputs[2], s.Inputs[3])
+	if rebound := s.Inputs[4]; s.Inputs[2] != nil && rebound != nil && !slices.ContainsFunc(rebound, math.IsNaN) {
+		o.data.Rebound = rebound
+		o.note("The rebound is the trace's own.")
+	}
+	if fitted, held := o.data.Scored(0, o.training), o.data.Scored(o.training, n); len(fitted) < fewestTraining || len(held) < fewestHeldOut {
 		return nil, blame("%d rows leave %d to fit and %d held out, and at least %d and %d are needed; give a longer series or another --holdout",
-			n, o.training, n-o.training, fewestTraining, fewestHeldOut)
+			n, len(fitted), len(held), fewestTraining, fewestHeldOut)
 	}
 	if constant(s.Values[:o.training]) {
 		return nil, blame("column %q is %g in every training row, so there is nothing to fit", s.Name, s.Values[0])
@@ -90,6 +102,22 @@ func observe(plan Plan) (*observations, error) {
 	}
 	o.data.Support, err = o.input("support", support, s.Inputs[1], plan.SupportRange)
 	return o, err
+}
+
+// markDisturbed finds the rows of a run's own trace in which more than the
+// equation moved anxiety: sleep, and the mind's attempts at recovery.
+func (o *observations) markDisturbed(asleep, recovering []float64) {
+	o.data.Disturbed = make([]bool, len(o.Values))
+	count := 0
+	for i := 1; i < len(o.Values); i++ {
+		if asleep != nil && asleep[i-1] > 0 || recovering != nil && recovering[i] > 0 {
+			o.data.Disturbed[i] = true
+			count++
+		}
+	}
+	if count > 0 {
+		o.note("Rows in which the actor slept or its mind acted, which no model is fitted to or scored on: %d.", count)
+	}
 }
 
 func constant(values []float64) bool { return slices.Min(values) == slices.Max(values) }

@@ -32,6 +32,7 @@ type Query struct {
 type Input struct {
 	Column   string
 	Optional bool
+	Among    []string // if set, the column is text, and reads 1 where it is one of these and 0 elsewhere
 }
 
 // Series is a column of values at strictly rising times.
@@ -85,7 +86,7 @@ func Read(q Query, inputs ...Input) (*Series, error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.Inputs[i], err = t.numbers(c, q.Decimal); err != nil {
+		if s.Inputs[i], err = t.input(c, in, q.Decimal); err != nil {
 			return nil, err
 		}
 		taken = append(taken, c)
@@ -112,6 +113,20 @@ func oneOf(flag, value string, allowed ...string) error {
 		return nil
 	}
 	return fault.Errorf("--%s is %q; give %s", flag, value, strings.Join(allowed, " or "))
+}
+
+func (t *table) input(column int, in Input, decimal string) ([]float64, error) {
+	if in.Among == nil {
+		return t.numbers(column, decimal)
+	}
+	cells, err := t.cells(column)
+	flags := make([]float64, len(cells))
+	for i, cell := range cells {
+		if slices.Contains(in.Among, cell) {
+			flags[i] = 1
+		}
+	}
+	return flags, err
 }
 
 // observed reads a column and gives up the rows in which it is missing.
