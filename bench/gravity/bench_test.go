@@ -81,7 +81,7 @@ type scripted struct {
 }
 
 func (s *scripted) answer() (answers, time.Duration, error) {
-	return answers{hits: s.hits}, time.Millisecond, nil
+	return answers{hits: s.hits}, time.Second, nil
 }
 
 func (s *scripted) time(_, count int) (time.Duration, error) {

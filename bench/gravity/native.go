@@ -19,9 +19,8 @@ func (c native) run(first, count int, after func()) (time.Duration, error) {
 	if _, err := c.use(c.op, c.opts); err != nil {
 		return 0, err
 	}
-	if c.op.on == onPoints {
-		// Sends the points to a device, or brings back what fits the caches.
-		if err := c.points.Read(); err != nil {
+	if c.op.on == onPoints && c.opts.Backend.GPU() {
+		if err := c.points.Read(); err != nil { // sends the points, before the clock starts
 			return 0, err
 		}
 	}

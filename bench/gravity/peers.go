@@ -99,8 +99,6 @@ func (c remote) time(first, count int) (total time.Duration, err error) {
 	step := count
 	if c.op == opField {
 		step = min(count, anchors)
-	} else if c.op.perCall == 1 && c.op.on == onPoints {
-		_, _, err = c.ask("time", first, 1) // warms the caches, as a backend's bare read does
 	}
 	for done := 0; done < count && err == nil; done += step {
 		var took time.Duration

@@ -3,6 +3,7 @@ package gravity
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 )
@@ -64,23 +65,37 @@ func (t *trial) record(took time.Duration) {
 	t.spent += took
 }
 
-// race samples the trials in turns, so that a slow spell of the machine falls on
-// all of them alike.
+// sample times fresh queries. A quick contender first runs as many untimed, so that
+// the caches hold its data and not the last contender's.
+func (t *trial) sample() error {
+	if t.count > t.op.perCall {
+		if _, err := t.time(t.next, t.count); err != nil {
+			return err
+		}
+		t.next += t.count
+	}
+	took, err := t.time(t.next, t.count)
+	t.next += t.count
+	t.record(took)
+	return err
+}
+
+// race samples the trials in turns, in a new order each round, so that neither a
+// slow spell of the machine nor a neighbour favours one.
 func race(ctx context.Context, trials []*trial, repeats int) error {
+	shuffle := rand.New(rand.NewPCG(0, 0))
 	for round := range repeats {
-		for _, t := range trials {
+		for _, i := range shuffle.Perm(len(trials)) {
+			t := trials[i]
 			if len(t.samples) > round || t.spent > roundTime*time.Duration(repeats) {
 				continue
 			}
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			took, err := t.time(t.next, t.count)
-			if err != nil {
+			if err := t.sample(); err != nil {
 				return err
 			}
-			t.record(took)
-			t.next += t.count
 		}
 	}
 	for _, t := range trials {

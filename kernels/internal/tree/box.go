@@ -30,6 +30,18 @@ func (f *Forest) stretch(h handle, i int, position []float32, weight float32) {
 	}
 }
 
+// inside reports whether a point touches no side of child i's box, which then stays
+// tight without it.
+func (f *Forest) inside(h handle, i int, position []float32, weight float32) bool {
+	boxes := f.boxes(h)
+	for d, x := range position {
+		if x == boxes[d*fanout+i] || x == boxes[(f.dims+1+d)*fanout+i] {
+			return false
+		}
+	}
+	return weight < boxes[f.dims*fanout+i]
+}
+
 // refit makes child i's box, and those above it, tight.
 func (f *Forest) refit(h handle, i int) {
 	for f.fit(h, i) && f.node(h).parent != none {

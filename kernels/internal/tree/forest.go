@@ -110,6 +110,7 @@ func (f *Forest) Remove(id int) {
 	t, _ := f.findTier(band(*f.weight(leaf, slot)))
 	twig, i := f.parentOfLeaf(leaf)
 	n := f.node(twig)
+	inside := f.inside(twig, i, position, simd.Load(f.tiles(leaf), slot, position))
 	n.sizes[i]--
 	size := int(n.sizes[i])
 	weight := simd.Load(f.tiles(leaf), size, position)
@@ -121,7 +122,9 @@ func (f *Forest) Remove(id int) {
 
 	alone := n.count == 1 && n.parent == none
 	if size >= leafSize/4 || size > 0 && alone {
-		f.refit(twig, i)
+		if !inside {
+			f.refit(twig, i)
+		}
 		return
 	}
 	// A thin leaf hands its points to its neighbours, which keeps the tree dense.

@@ -11,10 +11,11 @@ type handle int32
 
 const none handle = -1
 
-const pageBits = 13
+// pageBits keeps a page small enough that clearing it is no stall.
+const pageBits = 8
 
-// arena hands out zeroed records of float32 that never move. Each page adds an
-// eighth, up to a limit, so a small forest is small and a large one never copies.
+// arena hands out zeroed records of float32 that never move. Each page adds a
+// sixteenth, up to a limit, so a small forest is small and a large one never copies.
 type arena struct {
 	size  int // of a record, in whole cache lines
 	pages [][]float32
@@ -34,8 +35,7 @@ func (a *arena) take() handle {
 		return h
 	}
 	if len(a.pages) == 0 || a.used*a.size == len(a.pages[len(a.pages)-1]) {
-		const mostFloats = 2 << 20
-		records := min(1+a.room/8, 1<<pageBits, mostFloats/a.size)
+		records := min(1+a.room/16, 1<<pageBits)
 		a.room += records
 		a.pages, a.used = append(a.pages, simd.Floats(records*a.size)), 0
 	}
@@ -48,11 +48,13 @@ func (a *arena) release(h handle) {
 	a.free = append(a.free, h)
 }
 
+const tableBits = 13
+
 // table is an endless array of zeros that grows a page at a time.
 type table struct{ pages [][]uint32 }
 
 func (t *table) get(i int) uint32 {
-	page, at := i>>pageBits, i&(1<<pageBits-1)
+	page, at := i>>tableBits, i&(1<<tableBits-1)
 	if page >= len(t.pages) || at >= len(t.pages[page]) {
 		return 0
 	}
@@ -60,7 +62,7 @@ func (t *table) get(i int) uint32 {
 }
 
 func (t *table) set(i int, value uint32) {
-	page, at := i>>pageBits, i&(1<<pageBits-1)
+	page, at := i>>tableBits, i&(1<<tableBits-1)
 	if page >= len(t.pages) {
 		t.pages = append(t.pages, make([][]uint32, page+1-len(t.pages))...)
 	}

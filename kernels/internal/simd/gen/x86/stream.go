@@ -71,7 +71,7 @@ func (u unit) read() {
 		build.JMP(operand.LabelRef(label + "Test"))
 		build.Label(label)
 		for _, cursor := range cursors {
-			build.PREFETCHT0(at(cursor, 0, 0).Offset(ahead / 2))
+			build.PREFETCHT0(at(cursor, 0, 0).Offset(ahead / streams))
 			for part, v := range all {
 				build.VXORPS(at(cursor, 0, part), v, v)
 			}
@@ -86,7 +86,7 @@ func (u unit) read() {
 	finish()
 }
 
-// wake touches the first quarter of the page after next while a cursor crosses its
+// wake touches the first quarter of the third page on while a cursor crosses its
 // own, so that the processor's prefetcher works on several pages at once.
 func wake(cursor reg.Register) {
 	const page = 4096
@@ -95,7 +95,7 @@ func wake(cursor reg.Register) {
 	build.ANDQ(operand.I32(page-1), offset)
 	build.SHRQ(operand.U8(2), offset)
 	for line := range 3 {
-		build.PREFETCHT1(operand.Mem{Base: start, Index: offset, Scale: 1, Disp: 2*page + line*rowBytes})
+		build.PREFETCHT1(operand.Mem{Base: start, Index: offset, Scale: 1, Disp: 3*page + line*rowBytes})
 	}
 }
 

@@ -12,7 +12,7 @@ const (
 
 	// ahead is how many bytes in front of a scan its prefetches run. The
 	// processor's own prefetcher stops at the end of every 4 KiB page.
-	ahead = 2048
+	ahead = 4096
 )
 
 // unit is a width of SIMD. A row of 16 lanes takes parts registers.
