@@ -75,6 +75,7 @@ func Open(ctx context.Context, opts Options) (*Nexus, error) {
 		Extensions: []store.Extension{
 			intakeTables(opts.Embedder),
 			indexTables(),
+			upkeepTables(opts.Embedder),
 		},
 	})
 	if err != nil {
