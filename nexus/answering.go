@@ -9,6 +9,7 @@ import (
 	"github.com/orrery/orrery/nexus/internal/claims"
 	"github.com/orrery/orrery/nexus/internal/question"
 	"github.com/orrery/orrery/nexus/internal/store"
+	"github.com/orrery/orrery/nexus/internal/upkeep"
 )
 
 // beliefs adds the beliefs that answer the question, or that bear on the action.
@@ -38,7 +39,7 @@ func (r *recall) beliefs() error {
 		if err != nil {
 			return err
 		}
-		if item.Score = rounded(max(scores[id], relevance)); ok {
+		if item.Score = rounded(item.Score * max(scores[id], relevance)); ok {
 			items = append(items, item)
 		}
 	}
@@ -134,6 +135,7 @@ func (r *recall) belief(b *store.Belief, t triple, own []*store.Element, denied 
 	item := Item{
 		Kind: KindBelief, ID: b.Proposition.String(), Text: t.sentence(denied), Status: statusOf(b, denied),
 		Support: b.Support.Score, Opposition: b.Opposition.Score,
+		Score: upkeep.Accessibility(own), // disuse lowers its rank, never its status
 	}
 	if denied {
 		item.Support, item.Opposition = item.Opposition, item.Support

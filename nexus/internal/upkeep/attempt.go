@@ -45,7 +45,7 @@ func (k *Keeper) Attempt(ctx context.Context, now time.Time, a Attempt) (id stri
 		if a.Skill != "" {
 			revision := d.current(a.Skill)
 			gate.Links, record.Revision, record.Family = links("inputs", revision.ID), revision.ID.String(), attribute(revision, "task_family")
-			if status, trial := d.standing(revision.ID); status == trialed || status == adopted {
+			if status, trial := d.standing(revision.ID); trial != nil && (status == trialed || status == adopted) {
 				record.Trial = trial.ID.String()
 			}
 		}

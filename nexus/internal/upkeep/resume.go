@@ -36,7 +36,10 @@ type Primer struct {
 	Bundles   []string `json:"bundles"`
 }
 
-const mostChanges = 50
+const (
+	mostChanges = 50
+	mostOpen    = 5000 // more would not fit in one element, and Resume then works them out afresh
+)
 
 func workingKey(task string) string { return "working:" + digest(task) }
 
@@ -78,7 +81,9 @@ func (p *pass) rebuildWorkingStates() {
 	}
 	byKey := map[string][]store.ID{}
 	for task, ids := range p.openItems() {
-		byKey[workingKey(task)] = ids
+		if len(ids) <= mostOpen {
+			byKey[workingKey(task)] = ids
+		}
 	}
 	for _, old := range p.find(store.Filter{Type: "WorkingState"}) {
 		if _, needed := byKey[old.Key]; !needed && ours(old) {

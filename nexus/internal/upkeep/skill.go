@@ -65,8 +65,8 @@ func (d *desk) propose(p Procedure, key string, experiences []store.ID) (skill, 
 // revise freezes a procedure as a Skill's current revision, unless it is that already.
 func (d *desk) revise(skill store.ID, p Procedure, experiences []store.ID) store.ID {
 	blank := func(text string) bool { return strings.TrimSpace(text) == "" }
-	if d.texts(append([]string{p.Summary, p.Family, p.Applicability, p.Criteria, p.Recovery, p.Task}, p.Steps...)...) &&
-		experiences == nil && (blank(p.Summary) || len(p.Steps) == 0 || slices.ContainsFunc(p.Steps, blank)) {
+	if experiences == nil && d.texts(append([]string{p.Summary, p.Family, p.Applicability, p.Criteria, p.Recovery, p.Task}, p.Steps...)...) &&
+		(blank(p.Summary) || len(p.Steps) == 0 || slices.ContainsFunc(p.Steps, blank)) {
 		d.ok(refusal("a skill needs a summary and at least one step, none of them empty"))
 	}
 	p.Family = cmp.Or(p.Family, p.Summary)
@@ -166,7 +166,7 @@ func (d *desk) describeSkill(e *store.Element) Skill {
 
 // records lists the true Activities of some classes that took an element in, oldest first.
 func (d *desk) records(input store.ID, classes ...string) []*store.Element {
-	found := d.find(store.Filter{LinkField: "inputs", LinkTo: input})
+	found := d.find(store.Filter{LinkField: "inputs", LinkTo: input, States: []store.State{store.Active, store.Archived}})
 	return slices.DeleteFunc(found, func(e *store.Element) bool { return !ours(e) || !slices.Contains(classes, e.Class) })
 }
 
@@ -231,7 +231,7 @@ func (p *pass) grade(revision *store.Element) {
 	if claimed := attribute(revision, "status"); claimed != status && claimed != "" {
 		p.note("%s was marked %s without a record, and is %s again", revision.ID, claimed, status)
 	}
-	if status == trialed || status == adopted {
+	if trial != nil && (status == trialed || status == adopted) {
 		if verdict := p.evaluate(revision.ID, trial, status); verdict.To != status {
 			p.Verdicts = append(p.Verdicts, p.pronounce(revision, trial, verdict))
 		}

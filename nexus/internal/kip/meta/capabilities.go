@@ -9,6 +9,7 @@ import (
 	"github.com/orrery/orrery/nexus/internal/kip/syntax"
 	"github.com/orrery/orrery/nexus/internal/kip/wire"
 	"github.com/orrery/orrery/nexus/internal/store"
+	"github.com/orrery/orrery/nexus/internal/upkeep"
 )
 
 // supported gives each capability the permission that it takes.
@@ -53,7 +54,8 @@ func (c *command) capabilities() object {
 		"profiles": []string{
 			"KIP-Core", "KIP-Schema", "KIP-Epistemic", "KIP-Transactions", "KIP-KQL", "KIP-KML", "KIP-META", "KIP-Runtime", "KIP-Historical",
 		},
-		"search_modes": []string{"keyword"}, "functions": eval.Functions(), "limits": c.limits(),
+		"memory_bundles": upkeep.Bundles(c.View.Schema()),
+		"search_modes":   []string{"keyword"}, "functions": eval.Functions(), "limits": c.limits(),
 	}
 }
 
