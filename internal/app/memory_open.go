@@ -22,7 +22,8 @@ const (
 	MemoryRead MemoryAccess = iota
 	MemoryWrite
 	MemoryErase
-	MemoryServe // write, or in a run's folder read
+	MemoryServe    // write, or in a run's folder read
+	MemoryMaintain // write to one that exists
 )
 
 // Memory is an open store with its models.
@@ -118,7 +119,7 @@ func locateStore(dir string, access MemoryAccess) (store, run string, err error)
 	}
 	info, err := os.Stat(store)
 	switch {
-	case run != "" && access == MemoryWrite:
+	case run != "" && (access == MemoryWrite || access == MemoryMaintain):
 		return "", "", fault.At(dir, 0, 0, "this is a run's memory, which only the run may add to; recall from it, or choose another --store")
 	case err == nil && !info.IsDir():
 		return "", "", fault.At(store, 0, 0, "this is a file; --store takes a folder")
@@ -126,7 +127,7 @@ func locateStore(dir string, access MemoryAccess) (store, run string, err error)
 		return store, run, err
 	case run != "":
 		return "", "", fault.At(dir, 0, 0, "this run has no folder named memory")
-	case access == MemoryRead || access == MemoryErase:
+	case access == MemoryRead || access == MemoryErase || access == MemoryMaintain:
 		return "", "", fault.At(dir, 0, 0, "there is no memory here; check --store, or make one with `orrery memory observe`")
 	}
 	return store, run, nil
