@@ -19,7 +19,7 @@ import (
 // If this id must change, the equations have: raise Equations. CI also runs this
 // with fused multiply-add allowed, and on arm64.
 func TestOneWorldOnEveryProcessorAndBackend(t *testing.T) {
-	const want = "c4719826a3d96a5811647ace0112bc6a96e26c26612e466ef04f1871b6835863"
+	const want = "33a63ff3c36195695ead5075ca3d3d98c74532688b427ecdf2e2339a0741c0ee"
 	for _, backend := range []kernels.Backend{kernels.Scalar, kernels.Auto} {
 		l := bornAs(t, Domain(), configOf(t), backend)
 		if l.day(); l.Seal().ID.String() != want {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/orrery/orrery/actor/internal/inner"
+	"github.com/orrery/orrery/sim/world"
 )
 
 type sleepParams struct {
@@ -96,6 +97,9 @@ func sleepTick(d *draft, _ []byte) error {
 	p := s.params()
 	if p.Pheromones.Enabled {
 		d.Patch(layTrails(s.trails.Slept(&p.Pheromones, s.clock.Time)))
+	}
+	if p.Memory.Enabled && s.nexus > 0 {
+		d.Declare(world.Effect{Kind: EffectMaintain, Request: world.Marshal(s.request(0)), Then: ReceiveBeliefs, Else: NoteFailure})
 	}
 	return nil
 }

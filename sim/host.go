@@ -38,6 +38,7 @@ func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir s
 		actor.EffectMonologue: world.Handles(h.monologue),
 		actor.EffectObserve:   world.Handles(h.memory.observe),
 		actor.EffectInstil:    world.Handles(h.memory.instil),
+		actor.EffectMaintain:  world.Handles(h.memory.maintain),
 		actor.EffectRecall:    world.Handles(h.memory.recall),
 	}
 	return h, nil

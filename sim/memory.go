@@ -22,13 +22,16 @@ type memory struct {
 	nexus   *nexus.Nexus
 }
 
+// self is the actor's name in its Nexus.
+const self = "The actor"
+
 // speaker is whom a text's claims are attributed to.
 func speaker(said *content.Item) string {
 	switch {
 	case said.Kind == 0 || said.Erased:
 		return ""
 	case said.Kind == content.Premise || actor.Origin(said.Origin) != actor.FromWords:
-		return "The actor"
+		return self
 	}
 	return cmp.Or(said.From, "Someone")
 }
@@ -130,7 +133,7 @@ func (m *memory) commit(ctx context.Context, request actor.Request, write func(*
 		change := cause
 		change.Change, change.Status, change.Denied = novelties[claim.Novelty], string(claim.Status), claim.Denied
 		change.Proposition, change.Assertion = elementNumber(claim.Proposition), elementNumber(claim.Assertion)
-		change.Confidence, change.Strength = claim.Confidence, firstStrength
+		change.Confidence, change.Strength = claim.Confidence, nexus.FirstStrength
 		if err := m.place(ctx, &change, &claim, request.Seed); err != nil {
 			return news, err
 		}
@@ -139,8 +142,29 @@ func (m *memory) commit(ctx context.Context, request actor.Request, write func(*
 	return news, nil
 }
 
-// firstStrength is the memory strength of a belief that has just been formed or repeated.
-const firstStrength = 0.5
+// maintain does the night's work, and tells of the beliefs whose strength has moved.
+func (m *memory) maintain(ctx context.Context, request actor.Request) (news actor.BeliefNews, err error) {
+	n, err := m.open(ctx)
+	if err != nil {
+		return news, err
+	}
+	now := time.Unix(0, request.Time).UTC()
+	if err := n.SetSelf(ctx, now, self); err != nil {
+		return news, err
+	}
+	report, err := n.Maintain(ctx, now)
+	news.Sequence = uint64(report.Seq)
+	for _, moved := range report.Strengths {
+		change := actor.BeliefChange{Change: actor.Faded, Assertion: elementNumber(moved.ID), Strength: moved.Strength}
+		if moved.Dormant {
+			change.Change = actor.Archived
+		}
+		if strings.HasPrefix(moved.ID, "A-") {
+			news.Changes = append(news.Changes, change)
+		}
+	}
+	return news, err
+}
 
 // place stores a claim's sentence and subject, and finds where the sentence lies.
 func (m *memory) place(ctx context.Context, change *actor.BeliefChange, claim *nexus.Claim, seed uint64) (err error) {
