@@ -22,9 +22,6 @@ def prepare(work: Workload, _name: str, op: str, threads: int) -> Call:
     def search(first: int, count: int) -> Any:
         faiss.omp_set_num_threads(threads)
         queries = work.queries(first, count, "probes" if op == "dot" else "queries")
-        return [
-            index.search(queries[i : i + batch], work.k)[1]
-            for i in range(0, count, batch)
-        ]
+        return [index.search(queries[i : i + batch], work.k)[1] for i in range(0, count, batch)]
 
     return search

@@ -11,9 +11,7 @@ VERSION = "Numba " + numba.__version__
 BLOCK = 2048
 
 Number = Any  # a float32, or an index, within compiled code
-jit: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.njit(
-    fastmath=True, nogil=True, error_model="numpy"
-)
+jit: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.njit(fastmath=True, nogil=True, error_model="numpy")
 
 
 @jit
@@ -88,8 +86,6 @@ def field(x: Array, anchors: Array, start: int, stop: int, eps: Number) -> Array
 def prepare(work: Workload, _name: str, op: str, threads: int) -> Call:
     kernel = {"topk": topk, "force": force, "field": field}[op]
     more = (work.eps, work.k) if op == "topk" else (work.eps,)
-    call = work.shared(
-        op, threads, lambda q, start, stop: kernel(work.columns, q, start, stop, *more)
-    )
+    call = work.shared(op, threads, lambda q, start, stop: kernel(work.columns, q, start, stop, *more))
     call(0, 1)  # compiles
     return call

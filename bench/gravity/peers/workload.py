@@ -52,19 +52,14 @@ class Workload:
         pool = ThreadPoolExecutor(threads)
 
         def whole(query: Array) -> Any:
-            others = [
-                pool.submit(part, query, edges[i], edges[i + 1])
-                for i in range(1, threads)
-            ]
+            others = [pool.submit(part, query, edges[i], edges[i + 1]) for i in range(1, threads)]
             mine = part(query, 0, edges[1])
             if not others:
                 return mine[1] if op == "topk" else mine
             parts = [mine, *(other.result() for other in others)]
             if op != "topk":
                 return sum(parts)
-            scores, ids = (
-                np.concatenate(column) for column in zip(*parts, strict=True)
-            )
+            scores, ids = (np.concatenate(column) for column in zip(*parts, strict=True))
             return ids[self.best(scores, 0)[1]]
 
         if op == "field":
