@@ -59,7 +59,7 @@ func Analyze(ctx context.Context, times, values []float64, o Options) (Signals, 
 	switch {
 	case n < fewestSamples:
 		return s, fault.Errorf("the series has %d samples, and early-warning signals need at least %d", n, fewestSamples)
-	case !(s.Window >= shortestWindow && s.Window <= n-3):
+	case s.Window < shortestWindow || s.Window > n-3:
 		return s, fault.Errorf("a window of %g does not suit %d samples; give --window a share of the series, or from %d to %d samples",
 			o.Window, n, shortestWindow, n-3)
 	case !(s.Bandwidth >= 1 && s.Bandwidth <= 10*float64(n)):
