@@ -21,6 +21,7 @@ var shipped embed.FS
 // Scenario is a loaded scenario.
 type Scenario struct {
 	sim.Setup
+	Sweep SweepPlan
 
 	source      string // where it came from, for messages
 	shippedData string // the name of its trace, if that is in the binary too

@@ -1,4 +1,4 @@
-# Fuzzing of the scenario loader and the codec; a real Ctrl-C, a real kill, and a run's memory.
+# Fuzzing of the scenario loader and the codec; a real Ctrl-C and kill; a run's memory and speed.
 
 seconds=2 events=200000
 if [ -n "${ORRERY_LONG:-}" ]; then seconds=15 events=1000000; fi
@@ -32,3 +32,9 @@ for signal in INT KILL; do
   "$ORRERY" report "$signal"
   "$ORRERY" diff whole "$signal" --json | grep '"fields":\["ticks"\]'
 done
+
+if [ -n "${ORRERY_LONG:-}" ]; then
+  "$ORRERY" bench tick --peers
+else
+  "$ORRERY" bench tick --peers --ticks 10000 --memories 50000 --steps 4 --rounds 1
+fi

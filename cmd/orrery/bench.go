@@ -11,6 +11,7 @@ func benchCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
+		benchTickCommand(),
 		benchEmbedCommand(),
 		benchNexusCommand(),
 		benchGravityCommand(),

@@ -183,7 +183,7 @@ func memoryForget() *cobra.Command {
 			return err
 		case !r.Confirm:
 			return fault.Errorf("nothing was erased; add --yes to erase this for good")
-		case len(erasure.Remaining) > 0:
+		case erasure.Status != "completed":
 			return errors.New("not everything could be erased")
 		}
 		return nil

@@ -19,6 +19,7 @@ func rootCommand() *cobra.Command {
 		reportCommand(),
 		tippingCommand(),
 		fitCommand(),
+		sweepCommand(),
 		initCommand(),
 		paramsCommand(),
 		basinCommand(),

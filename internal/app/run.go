@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"time"
 
@@ -78,21 +77,17 @@ func (o Options) simOptions(first, last time.Time) sim.Options {
 
 var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
 
+func folderName(name string) string { return unsafeInName.ReplaceAllString(name, "-") }
+
 func (o Options) record(ctx context.Context, name string, began time.Time, report bool, play func(dir string) (*sim.Summary, error)) (*RunResult, error) {
 	_, absent := os.Stat(o.Out)
-	dir, err := o.claimOut(unsafeInName.ReplaceAllString(name, "-"))
+	dir, err := o.claimOut(folderName(name))
 	if err != nil {
 		return nil, err
 	}
 	summary, err := play(dir)
 	if summary == nil {
-		// Remove takes only empty folders, and one that stays does no harm.
-		if absent != nil {
-			_ = os.Remove(dir)
-		}
-		if o.Out == "" {
-			_ = os.Remove(filepath.Dir(dir))
-		}
+		o.unclaim(dir, absent != nil)
 		return nil, err
 	}
 	for _, notice := range summary.Notices {

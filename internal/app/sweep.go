@@ -1,0 +1,116 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/models"
+	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/reports"
+	"github.com/orrery/orrery/scenarios"
+	"github.com/orrery/orrery/sim"
+)
+
+// SweepRequest holds the flags that add to a scenario's sweep section, or replace parts of it.
+type SweepRequest struct {
+	Vary, Measure    []string
+	Design           string
+	Samples, Seeds   int
+	Resume, NoReport bool
+}
+
+// SweepResult is what sweep gives.
+type SweepResult struct {
+	*scenarios.SweepResult
+	Out     string  `json:"out"`
+	Report  string  `json:"report,omitempty"`
+	Seconds float64 `json:"seconds"` // without the report
+}
+
+// Sweep runs a scenario over a design of parameters and seeds.
+func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*SweepResult, error) {
+	s, err := o.scenario(path)
+	if err != nil {
+		return nil, err
+	}
+	plan := &s.Sweep
+	plan.Design, plan.Samples, plan.Seeds = cmp.Or(request.Design, plan.Design), cmp.Or(request.Samples, plan.Samples), cmp.Or(request.Seeds, plan.Seeds)
+	if request.Measure != nil {
+		plan.Measure = request.Measure
+	}
+	for _, spec := range request.Vary {
+		if err := plan.Vary(spec); err != nil {
+			return nil, fault.Errorf("--vary: %w", err)
+		}
+	}
+
+	r := &SweepResult{Out: o.Out}
+	_, absent := os.Stat(o.Out)
+	if !request.Resume {
+		r.Out, err = o.claimOut(folderName(s.Name + "-sweep"))
+	} else if o.Out == "" {
+		err = fault.Errorf("--resume needs the sweep's folder; add --out FOLDER")
+	}
+	if err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	r.SweepResult, err = scenarios.Sweep(ctx, s, r.Out, scenarios.SweepOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Progress: o.cellProgress()})
+	if errors.Is(err, context.Canceled) {
+		return nil, fmt.Errorf("interrupted; to go on, give the same command with --resume --out %s", r.Out)
+	} else if err != nil {
+		o.unclaim(r.Out, absent != nil)
+		return nil, err
+	}
+	r.Seconds = time.Since(began).Seconds()
+	for _, notice := range r.Notices {
+		fmt.Fprintln(o.Log, "notice:", notice)
+	}
+
+	if !request.NoReport {
+		echarts, err := models.ECharts(ctx, o.Log)
+		if err == nil {
+			header := reports.Header{Title: s.Name, Note: s.Description, Mind: actor.RuleMind{}.Name(), Notices: r.Notices}
+			err = reports.WriteSweep(r.Out, header, r.Table, echarts)
+		}
+		if err != nil {
+			return r, fmt.Errorf("the results are in %s, but their charts could not be drawn; --resume tries again: %w", r.Out, err)
+		}
+		r.Report = filepath.Join(r.Out, sim.ReportFile)
+	}
+	if r.Failed > 0 {
+		return r, fmt.Errorf("%d cells failed; the column error of results.parquet says why", r.Failed)
+	}
+	return r, nil
+}
+
+// cellProgress says every few seconds how many cells are done, and how long the rest will take.
+func (o Options) cellProgress() func(done, cells int) {
+	const every = 3 * time.Second
+	var began, said time.Time
+	var before int
+	return func(done, cells int) {
+		switch now := time.Now(); {
+		case began.IsZero():
+			began, said, before = now, now, done
+		case now.Sub(said) >= every:
+			said = now
+			left := time.Duration(float64(now.Sub(began)) * float64(cells-done) / float64(done-before))
+			fmt.Fprintf(o.Log, "%d of %d cells, about %v left\n", done, cells, left.Round(time.Second))
+		}
+	}
+}
+
+// OpenCell records one cell of a sweep as a full run.
+func OpenCell(ctx context.Context, sweep string, cell int, report bool, o Options) (*RunResult, error) {
+	return o.record(ctx, fmt.Sprint("cell-", cell), time.Now(), report, func(dir string) (*sim.Summary, error) {
+		return scenarios.OpenCell(ctx, sweep, cell, dir, sim.Options{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Log: o.Log})
+	})
+}

@@ -1,0 +1,170 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/orrery/orrery/internal/chart"
+	"github.com/orrery/orrery/internal/trace"
+)
+
+// Past this many axes, a sweep's report draws each alone and no longer every pair.
+const mostMappedAxes = 3
+
+// WriteSweep saves a sweep's report in a folder: report.html, and each of its
+// charts under figures/ as SVG, PNG and CSV.
+func WriteSweep(dir string, header Header, s *trace.Sweep, echarts []byte) error {
+	page := &chart.Page{Title: header.Title, Subtitle: header.Note}
+	page.Add(chart.Stats{
+		{Label: "Cells", Value: fmt.Sprint(len(s.Seeds)), Note: "open one with orrery sweep FOLDER --cell N"},
+		{Label: "Design", Value: s.Design},
+		{Label: "Seeds", Value: fmt.Sprint(slices.Max(s.Seeds) - slices.Min(s.Seeds) + 1), Note: "at each point"},
+		{Label: "Mind", Value: header.Mind},
+	})
+	for _, notice := range header.Notices {
+		page.Add(chart.Notice(notice))
+	}
+	if err := os.MkdirAll(filepath.Join(dir, "figures"), 0o755); err != nil {
+		return err
+	}
+
+	steady := chart.Table{Title: "The same in every cell", Columns: []string{"Metric", "Value"}}
+	for _, metric := range s.Metrics {
+		values := slices.DeleteFunc(slices.Clone(metric.Values), math.IsNaN)
+		if len(values) == 0 {
+			continue
+		} else if slices.Min(values) == slices.Max(values) {
+			steady.Rows = append(steady.Rows, []string{metric.Name, fmt.Sprintf("%.6g", values[0])})
+			continue
+		}
+		page.Add(chart.Heading(metric.Name))
+		figures := sweepFigures(s, metric)
+		for i, figure := range figures {
+			figure.Half = len(figures) > 1
+			page.Add(figure)
+			if err := figure.Save(filepath.Join(dir, "figures", fmt.Sprintf("%s-%d", metric.Name, i+1))); err != nil {
+				return err
+			}
+		}
+	}
+	if steady.Rows != nil {
+		page.Add(steady)
+	}
+	return page.Save(filepath.Join(dir, "report.html"), echarts)
+}
+
+func sweepFigures(s *trace.Sweep, metric trace.Metric) (figures []chart.Figure) {
+	if figure, ok := sensitivityFigure(s, metric.Name); ok {
+		figures = append(figures, figure)
+	}
+	var axes []binned
+	for _, axis := range s.Axes {
+		axes = append(axes, bin(axis, s.Design == "grid"))
+	}
+	if len(axes) == 0 {
+		seeds := trace.Axis{Path: "seed"}
+		for _, seed := range s.Seeds {
+			seeds.Values = append(seeds.Values, float64(seed))
+		}
+		axes = append(axes, bin(seeds, true))
+	}
+	for i, x := range axes {
+		if len(axes) == 1 || len(axes) > mostMappedAxes {
+			figures = append(figures, profile(x, metric))
+			continue
+		}
+		for _, y := range axes[i+1:] {
+			figures = append(figures, heatMap(x, y, metric))
+		}
+	}
+	return figures
+}
+
+// binned is an axis cut into columns: one for each value of a grid, and else ten that hold as many cells each.
+type binned struct {
+	axis    chart.Axis
+	centres []float64
+	of      []int // each cell's column
+}
+
+func bin(axis trace.Axis, grid bool) binned {
+	b := binned{axis: chart.Axis{Title: axis.Path, Log: axis.Log}}
+	if axis.Unit != "" {
+		b.axis.Title += " (" + axis.Unit + ")"
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(axis.Values)))
+	if axis.Switch && len(distinct) == 2 {
+		b.axis.Categories = []string{"false", "true"}
+	}
+	columns := len(distinct)
+	if !grid {
+		columns = min(columns, 10)
+	}
+	for c := range columns {
+		b.centres = append(b.centres, distinct[(2*c+1)*len(distinct)/(2*columns)])
+	}
+	for _, x := range axis.Values {
+		rank, _ := slices.BinarySearch(distinct, x)
+		b.of = append(b.of, rank*columns/len(distinct))
+	}
+	return b
+}
+
+// gather returns the mean, least and greatest of a metric in each of n groups; NaN for an empty one.
+func gather(metric trace.Metric, n int, group func(cell int) int) (mean, low, high []float64) {
+	blank := func() []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
+	mean, low, high = blank(), blank(), blank()
+	counts := make([]float64, n)
+	for cell, x := range metric.Values {
+		g := group(cell)
+		if math.IsNaN(x) {
+			continue
+		}
+		if counts[g]++; counts[g] == 1 {
+			mean[g], low[g], high[g] = x, x, x
+		}
+		mean[g], low[g], high[g] = mean[g]+(x-mean[g])/counts[g], min(low[g], x), max(high[g], x)
+	}
+	return mean, low, high
+}
+
+func profile(x binned, metric trace.Metric) chart.Figure {
+	mean, low, high := gather(metric, len(x.centres), func(cell int) int { return x.of[cell] })
+	return chart.Figure{
+		Title: metric.Name + " by " + x.axis.Title, X: x.axis, Y: chart.Axis{Title: metric.Name},
+		Caption: "The mean over seeds and any other parameters; the band runs from the least cell to the greatest.",
+		Series:  []chart.Series{{Name: "mean", Style: chart.LinePoints, X: x.centres, Y: mean, Low: low, High: high}},
+	}
+}
+
+func heatMap(x, y binned, metric trace.Metric) chart.Figure {
+	mean, _, _ := gather(metric, len(x.centres)*len(y.centres), func(cell int) int { return y.of[cell]*len(x.centres) + x.of[cell] })
+	return chart.Figure{
+		Title: metric.Name, X: x.axis, Y: y.axis, Height: 460,
+		Caption: "Each tile is the mean of its cells, over seeds and any other parameters. A blank one has none.",
+		Heat:    &chart.Heat{Title: metric.Name, X: x.centres, Y: y.centres, Values: mean},
+	}
+}
+
+func sensitivityFigure(s *trace.Sweep, metric string) (chart.Figure, bool) {
+	figure := chart.Figure{
+		Title: "What " + metric + " depends on", X: chart.Axis{Title: "share of variance"}, Y: chart.Axis{Title: "parameter"},
+		Caption: "Sobol indices, with 95% bootstrap intervals. The total includes a parameter's interactions with the others.",
+		Series:  []chart.Series{{Name: "first order", Style: chart.Bars}, {Name: "total", Style: chart.Bars}},
+	}
+	for _, index := range s.Indices {
+		if index.Metric != metric {
+			continue
+		}
+		series := &figure.Series[1]
+		if index.Order == "first" {
+			series, figure.Y.Categories = &figure.Series[0], append(figure.Y.Categories, index.Parameter)
+		}
+		series.X, series.Y = append(series.X, index.Index), append(series.Y, float64(len(series.Y)))
+		series.Low, series.High = append(series.Low, index.Low), append(series.High, index.High)
+	}
+	return figure, figure.Y.Categories != nil
+}

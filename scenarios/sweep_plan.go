@@ -1,0 +1,279 @@
+package scenarios
+
+import (
+	"cmp"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/params"
+	"github.com/orrery/orrery/kernels/exact"
+	"github.com/orrery/orrery/scenarios/internal/design"
+	"github.com/orrery/orrery/sim"
+)
+
+// SweepPlan is a scenario's sweep section.
+type SweepPlan struct {
+	Design  string   // "grid" (if empty), "lhs" or "sobol"
+	Samples int      // points of a Latin hypercube, or base points of a Sobol design; 128 if zero
+	Seeds   int      // replicates of each point, on consecutive seeds; 1 if zero
+	Measure []string // variables to summarise; anxiety if empty
+	Axes    []SweepAxis
+}
+
+// SweepAxis is a parameter to vary, through Values or else from From to To.
+type SweepAxis struct {
+	Path     string
+	Values   []float64 // for a switch, 0 and 1
+	From, To float64
+	Steps    int // in a grid
+	Log      bool
+}
+
+const maxCells = 1 << 20
+
+// Vary adds or replaces an axis, given as "path=a,b,c" or "path=from:to[:steps][:log]".
+func (p *SweepPlan) Vary(spec string) error {
+	path, values, ok := strings.Cut(spec, "=")
+	if !ok {
+		return fault.Errorf("%q varies nothing; write path=from:to:steps or path=a,b,c", spec)
+	}
+	axis, err := parseAxis(strings.TrimSpace(path), values)
+	if err != nil {
+		return err
+	}
+	p.Axes = append(slices.DeleteFunc(slices.Clone(p.Axes), func(a SweepAxis) bool { return a.Path == axis.Path }), axis)
+	return nil
+}
+
+func parseAxis(path, spec string) (SweepAxis, error) {
+	axis := SweepAxis{Path: path}
+	param, err := params.Find[sim.Settings](path)
+	if err != nil {
+		return axis, err
+	}
+	if param.Kind == reflect.String || path == "run.arrow" {
+		return axis, fault.Errorf("%s cannot be varied; a sweep takes the actor's numbers and switches", path)
+	}
+	if strings.TrimSpace(spec) == "" {
+		return axis, fault.Errorf("%s has no values, so the grid is empty; give a list, or from:to:steps", path)
+	}
+	number := func(text string) (float64, error) {
+		settings := params.Defaults[sim.Settings]()
+		err := params.Set(&settings, path, text)
+		return asNumber(params.Get(&settings, param)), err
+	}
+
+	parts := strings.Split(spec, ":")
+	if len(parts) == 1 {
+		for text := range strings.SplitSeq(spec, ",") {
+			x, err := number(text)
+			if err != nil {
+				return axis, err
+			}
+			axis.Values = append(axis.Values, x)
+		}
+		slices.Sort(axis.Values)
+		axis.Values = slices.Compact(axis.Values)
+		return axis, nil
+	}
+	if axis.Log = parts[len(parts)-1] == "log"; axis.Log {
+		parts = parts[:len(parts)-1]
+	}
+	if len(parts) < 2 || len(parts) > 3 || param.Kind == reflect.Bool {
+		return axis, fault.Errorf("%s: write from:to:steps for a number, or a list such as false,true", path)
+	}
+	var errs [2]error
+	axis.From, errs[0] = number(parts[0])
+	axis.To, errs[1] = number(parts[1])
+	switch {
+	case cmp.Or(errs[:]...) != nil:
+		return axis, cmp.Or(errs[:]...)
+	case axis.From >= axis.To:
+		return axis, fault.Errorf("%s runs from %v to %v, which is empty; put the lower end first", path, axis.From, axis.To)
+	case axis.Log && axis.From <= 0:
+		return axis, fault.Errorf("%s starts at %v, and a log scale needs more than 0", path, axis.From)
+	case len(parts) == 3:
+		if axis.Steps, err = strconv.Atoi(strings.TrimSpace(parts[2])); err != nil || axis.Steps < 2 || axis.Steps > maxCells {
+			return axis, fault.Errorf("%s has %q steps, which makes no grid; give from 2 to %d", path, parts[2], maxCells)
+		}
+	}
+	return axis, nil
+}
+
+func asNumber(value any) float64 {
+	switch value := value.(type) {
+	case float64:
+		return value
+	case int64:
+		return float64(value)
+	}
+	if value == true {
+		return 1
+	}
+	return 0
+}
+
+// at returns the value a share of the way along the axis.
+func (a *SweepAxis) at(share float64, whole bool) float64 {
+	if a.Values != nil {
+		return a.Values[min(len(a.Values)-1, int(share*float64(len(a.Values))))]
+	}
+	x := a.From + float64((a.To-a.From)*share)
+	if a.Log {
+		x = a.From * exact.Pow(a.To/a.From, share)
+	}
+	if whole {
+		return math.Round(x)
+	}
+	// Twelve digits, so that a tenth of the way from 0 to 3 is 0.3.
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 12, 64), 64)
+	return max(a.From, min(a.To, x))
+}
+
+// settle fills in the defaults, and returns the value of every axis at each point of the design.
+func (p *SweepPlan) settle(seed uint64) (points [][]float64, err error) {
+	p.Design, p.Samples, p.Seeds = cmp.Or(p.Design, "grid"), cmp.Or(p.Samples, 128), cmp.Or(p.Seeds, 1)
+	if len(p.Measure) == 0 {
+		p.Measure = []string{"anxiety"}
+	}
+	if err := p.check(); err != nil {
+		return nil, err
+	}
+	switch p.Design {
+	case "lhs":
+		points = design.LatinHypercube(p.Samples, len(p.Axes), seed)
+	case "sobol":
+		points = design.Saltelli(p.Samples, len(p.Axes), seed)
+	default:
+		points = p.grid()
+	}
+	for d := range p.Axes {
+		param, err := params.Find[sim.Settings](p.Axes[d].Path)
+		if err != nil {
+			return nil, err
+		}
+		for _, point := range points {
+			point[d] = p.Axes[d].at(point[d], param.Kind == reflect.Int64)
+		}
+	}
+	return points, nil
+}
+
+func (p *SweepPlan) check() error {
+	designs, variables := []string{"grid", "lhs", "sobol"}, actor.Variables()
+	switch {
+	case !slices.Contains(designs, p.Design):
+		return fault.Errorf("the design is grid, lhs or sobol, not %q%s", p.Design, fault.Suggest(p.Design, designs))
+	case p.Seeds < 1 || p.Samples < 2:
+		return fault.Errorf("a sweep needs at least 1 seed and 2 samples, not %d and %d", p.Seeds, p.Samples)
+	case len(p.Axes) == 0 && (p.Seeds == 1 || p.Design != "grid"):
+		return fault.Errorf("the grid is empty, as nothing is varied; add sweep.vary to the scenario, or pass --vary inner.feedback_gain=0:8:17")
+	case p.Design == "sobol" && len(p.Axes) > design.MaxAxes:
+		return fault.Errorf("a Sobol design takes up to %d parameters, not %d", design.MaxAxes, len(p.Axes))
+	}
+	for i, name := range p.Measure {
+		if !slices.Contains(variables, name) {
+			return fault.Errorf("there is no variable %q to measure%s", name, fault.Suggest(name, variables))
+		} else if slices.Contains(p.Measure[:i], name) {
+			return fault.Errorf("%s is measured twice; remove one", name)
+		}
+	}
+
+	cells := float64(p.Seeds)
+	switch p.Design {
+	case "lhs":
+		cells *= float64(p.Samples)
+	case "sobol":
+		cells *= float64(p.Samples) * float64(len(p.Axes)+2)
+	default:
+		for _, axis := range p.Axes {
+			if axis.Values == nil && axis.Steps < 2 {
+				return fault.Errorf("a grid needs the number of steps for %s, as in %v:%v:9", axis.Path, axis.From, axis.To)
+			}
+			cells *= float64(cmp.Or(len(axis.Values), axis.Steps))
+		}
+	}
+	if cells > maxCells {
+		return fault.Errorf("the sweep has %.0f cells, and the most is %d; take fewer steps, or the design lhs", cells, maxCells)
+	}
+	return nil
+}
+
+// grid returns every combination, as shares along the axes. The last axis turns fastest.
+func (p *SweepPlan) grid() [][]float64 {
+	points := [][]float64{{}}
+	for _, axis := range p.Axes {
+		var longer [][]float64
+		for _, point := range points {
+			for i := range cmp.Or(len(axis.Values), axis.Steps) {
+				share := float64(i) / float64(axis.Steps-1)
+				if axis.Values != nil {
+					share = (float64(i) + 0.5) / float64(len(axis.Values))
+				}
+				longer = append(longer, append(slices.Clip(point), share))
+			}
+		}
+		points = longer
+	}
+	return points
+}
+
+func (s *Scenario) readSweep(n *node) error {
+	plan := &s.Sweep
+	count := func(to *int) func(*node) error {
+		return func(n *node) (err error) {
+			if *to, err = strconv.Atoi(n.text); err != nil || *to < 1 {
+				return n.errorf("a whole number from 1 up belongs here, not %q", n.text)
+			}
+			return nil
+		}
+	}
+	texts := func(n *node) (list []string, err error) {
+		err = n.each(func(item *node) error {
+			list = append(list, "")
+			return textInto(&list[len(list)-1])(item)
+		})
+		return list, err
+	}
+	return n.fields(map[string]func(*node) error{
+		"design": textInto(&plan.Design), "samples": count(&plan.Samples), "seeds": count(&plan.Seeds),
+		"measure": func(n *node) (err error) { plan.Measure, err = texts(n); return err },
+		"vary": func(n *node) error {
+			return n.pairs(func(key, value *node) (err error) {
+				spec := value.text
+				if value.shape == mapping {
+					spec, err = rangeSpec(value)
+				} else if value.shape == list {
+					var values []string
+					values, err = texts(value)
+					spec = strings.Join(values, ",")
+				}
+				if err != nil {
+					return err
+				}
+				return plan.Vary(key.text + "=" + spec)
+			})
+		},
+	})
+}
+
+// rangeSpec turns {from, to, steps, log} into what Vary takes.
+func rangeSpec(n *node) (string, error) {
+	var from, to, steps, log string
+	err := n.fields(map[string]func(*node) error{"from": textInto(&from), "to": textInto(&to), "steps": textInto(&steps), "log": textInto(&log)})
+	spec := from + ":" + to
+	if steps != "" {
+		spec += ":" + steps
+	}
+	if log == "true" {
+		spec += ":log"
+	} else if log != "" && log != "false" {
+		err = n.errorf("log is true or false, not %q", log)
+	}
+	return spec, err
+}
