@@ -46,7 +46,7 @@ func (n *Nexus) keeper() *upkeep.Keeper {
 			return rows != nil, err
 		},
 	}
-	if n.options.Embedder != nil {
+	if n.options.Embedder != nil && !n.options.NamesByLetters {
 		k.Embed = func(ctx context.Context, texts []string) ([][]float32, error) {
 			vectors := make([][]float32, len(texts))
 			return vectors, n.embed(ctx, texts, vectors)

@@ -39,6 +39,8 @@ type Options struct {
 	Embedder Embedder // without one, recall uses words and the vectors that callers bring
 	Model    Model    // without one, claims come from patterns
 	Threads  int      // for comparing vectors; zero for all cores
+	// NamesByLetters makes Maintain compare names by their spelling, and so never call the Embedder.
+	NamesByLetters bool
 
 	// Principal is who the host has authenticated, and Space the memory space
 	// that it works in. Empty means the owner and the default Space.

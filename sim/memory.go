@@ -38,7 +38,8 @@ func speaker(said *content.Item) string {
 
 func (m *memory) options() nexus.Options {
 	// The journal is the truth, so a commit need not wait for the disk.
-	return nexus.Options{Dir: m.dir, NoSync: true, Embedder: &m.host.reader, Threads: m.threads}
+	// A fork must get through its nights without a model.
+	return nexus.Options{Dir: m.dir, NoSync: true, Embedder: &m.host.reader, Threads: m.threads, NamesByLetters: true}
 }
 
 func (m *memory) open(ctx context.Context) (n *nexus.Nexus, err error) {
