@@ -32,7 +32,7 @@ func (b brain) reviews() []nexus.Review { return succeed(b.Reviews(b.t.Context()
 func (b brain) kml(command string) {
 	b.t.Helper()
 	request := succeed(json.Marshal(map[string]any{"kip": "2.0", "operations": []any{map[string]string{"command": command}}}))(b.t)
-	if response := fmt.Sprintf("%s", b.ExecuteKIP(b.t.Context(), request)); strings.Contains(response, `"error"`) {
+	if response := string(b.ExecuteKIP(b.t.Context(), request)); strings.Contains(response, `"error"`) {
 		b.t.Fatal(response)
 	}
 }
