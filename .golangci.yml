@@ -17,6 +17,8 @@ linters:
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    misspell:
+      ignore-rules: [anxeity] # mistyped on purpose in tests
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -1,7 +1,7 @@
 # Sourced by .ci/run. Each part is skipped once it is in place.
 mkdir -p "$CI_TOOLS"
 
-packages=(gcc chromium fonts-dejavu-core qemu-user-static libc6-arm64-cross pocl-opencl-icd ocl-icd-libopencl1 time)
+packages=(gcc g++ chromium fonts-dejavu-core qemu-user-static libc6-arm64-cross pocl-opencl-icd ocl-icd-libopencl1 time)
 if dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>&1 | grep -vx installed >/dev/null ||
   ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   root=()

@@ -19,7 +19,7 @@ import (
 // If this id must change, the equations have: raise Equations. CI also runs this
 // with fused multiply-add allowed, and on arm64.
 func TestOneWorldOnEveryProcessorAndBackend(t *testing.T) {
-	const want = "33a63ff3c36195695ead5075ca3d3d98c74532688b427ecdf2e2339a0741c0ee"
+	const want = "678d8326bd5913416db6974f9924d49adbb1ca44d47aa1f82c8eabb8c12a6a9d"
 	for _, backend := range []kernels.Backend{kernels.Scalar, kernels.Auto} {
 		l := bornAs(t, Domain(), configOf(t), backend)
 		if l.day(); l.Seal().ID.String() != want {

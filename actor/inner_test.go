@@ -153,3 +153,14 @@ func TestPheromonesAnswerAtOnceAndLastOnlyThroughSleep(t *testing.T) {
 		t.Error("two weeks on, sleep should have kept the frequent concept and pruned the other")
 	}
 }
+
+func TestAFlickeringStressDoesNotMakeSleepFlicker(t *testing.T) {
+	l := born(t, "sleep.bedtime", "1", "sleep.morning", "22")
+	for range 300 {
+		l.hold(0.55, 0, 5*time.Second)
+		l.hold(0.2, 0, 5*time.Second)
+	}
+	if n := l.done[EnterSleep]; n < 1 || n > 4 {
+		t.Errorf("it fell asleep %d times in 50 minutes", n)
+	}
+}

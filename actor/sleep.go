@@ -11,7 +11,7 @@ type sleepParams struct {
 	Enabled   bool    `yaml:"enabled" default:"true" doc:"let the actor sleep"`
 	Tired     float64 `yaml:"tired" default:"0.7" range:"0,1" doc:"fatigue from which an incurious actor falls asleep"`
 	Rested    float64 `yaml:"rested" default:"0.15" range:"0,1" doc:"fatigue below which it wakes"`
-	MaxStress float64 `yaml:"max_stress" default:"0.5" range:"0,1" doc:"stress above which it cannot sleep"`
+	MaxStress float64 `yaml:"max_stress" default:"0.5" range:"0,1" doc:"stress that wakes it; falling asleep takes a fifth less"`
 	Bedtime   float64 `yaml:"bedtime" default:"23" range:"0,24" unit:"h" doc:"local hour from which an idle actor sleeps, tired or not"`
 	Morning   float64 `yaml:"morning" default:"7" range:"0,24" unit:"h" doc:"local hour until which it does; the same as bedtime for no night"`
 	UTCOffset float64 `yaml:"utc_offset" default:"0" range:"-14,14" unit:"h" doc:"the actor's local time, ahead of UTC"`
@@ -19,12 +19,16 @@ type sleepParams struct {
 
 // sleepState is the sleep layer of §6.1.
 type sleepState struct {
-	Start        int64
+	Start, End   int64
+	Slept        bool // End has been set
 	Consolidated bool
 }
 
 // dreamDelay is how many seconds into sleep the night's work is done.
 const dreamDelay = 300
+
+// settleTime is how many seconds it stays awake at least, so that a flickering stress does not make it flicker too.
+const settleTime = 900
 
 func (s *State) night() bool {
 	p := &s.params().Sleep
@@ -47,8 +51,10 @@ func (s *State) cannotSleep() string {
 		return "already asleep"
 	case !tired && (s.clock.Mode == active || !s.night()):
 		return "not tired"
-	case s.disturbed():
+	case s.disturbed() || in.Stress() > 0.8*p.Sleep.MaxStress:
 		return "too anxious or stressed to sleep"
+	case s.sleep.Slept && s.clock.since(s.sleep.End) < settleTime:
+		return "it has only just woken"
 	case s.clock.Mode == active && s.clock.since(s.pulse.Roused) < p.Pulse.Lull:
 		return "in the middle of something"
 	}
@@ -106,7 +112,8 @@ func sleepTick(d *draft, _ []byte) error {
 
 // exitSleep wakes the actor, the more curious the better it has slept.
 func exitSleep(s *State) {
-	s.clock.Mode = idle
+	s.think()
+	s.clock.Mode, s.sleep.Slept, s.sleep.End = idle, true, s.clock.Time
 	if s.sleep.Consolidated {
 		rested := 1 - s.inner[inner.Fatigue]
 		s.inner.Nudge(inner.Curiosity, 0.3*rested)

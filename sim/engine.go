@@ -27,6 +27,7 @@ type Engine struct {
 	events    uint64
 	lastEvent time.Time
 	event     journal.Event // this tick's
+	now       int64
 	input     []byte
 }
 
@@ -105,7 +106,8 @@ func (e *Engine) Close() error { return e.host.close() }
 func (e *Engine) Tick(ctx context.Context, at time.Time, ev *event.Event) error {
 	r := e.runtime
 	first := r.State().Tick() == 0
-	e.input = timeCodec.Append(e.input[:0], new(at.UnixNano()))
+	e.now = at.UnixNano()
+	e.input = timeCodec.Append(e.input[:0], &e.now)
 	if p := r.Submit(world.ByClock, world.Intent{Action: actor.BeginTick, Input: e.input}); p.Status != world.Completed {
 		return fmt.Errorf("no tick at %s: %s", at.Format(time.RFC3339Nano), p.Reason)
 	}

@@ -18,7 +18,7 @@ type Params struct {
 	Diffusion float64 `yaml:"diffusion" default:"1" range:"0,10" doc:"factor on each emotion's own rate of spreading and fading"`
 	Steering  float64 `yaml:"steering" default:"0.05" range:"0,10" doc:"stiffness of the spring from attention to where the felt emotion arose"`
 	Nudge     float64 `yaml:"nudge" default:"0.004" range:"0,0.1" doc:"change of Ω per pulse at the most pleasant or unpleasant"`
-	Resurface float64 `yaml:"resurface" default:"0.72" range:"0,1" doc:"resonance with the present feeling at which a dormant memory surfaces"`
+	Resurface float64 `yaml:"resurface" default:"0.6" range:"0,1" doc:"resonance with the present feeling at which a dormant memory surfaces"`
 }
 
 // Packet is the emotion of one pulse. It never changes: how far it has spread

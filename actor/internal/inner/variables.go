@@ -5,6 +5,7 @@ package inner
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/orrery/orrery/actor/internal/num"
 )
@@ -107,8 +108,11 @@ func (s *State) Nudge(v Variable, share float64) {
 
 // Check reports a variable that is out of range or not a number.
 func (s *State) Check() error {
-	for v, x := range s {
-		if (x >= 0 && x <= 1) || (Variable(v) == AnxietyMomentum && x >= -1 && x <= 1) {
+	// This runs on every action. As an integer, any number that is negative, above 1 or NaN exceeds 1.
+	const one = 0x3ff << 52
+	for v := range s {
+		x := s[v]
+		if math.Float64bits(x) <= one || (x >= 0 && x <= 1) || (Variable(v) == AnxietyMomentum && x >= -1 && x <= 1) {
 			continue
 		}
 		return fmt.Errorf("%v would be %v", Variable(v), x)
