@@ -246,9 +246,10 @@ func (s *Scenario) readSweep(n *node) error {
 		"vary": func(n *node) error {
 			return n.pairs(func(key, value *node) (err error) {
 				spec := value.text
-				if value.shape == mapping {
+				switch value.shape {
+				case mapping:
 					spec, err = rangeSpec(value)
-				} else if value.shape == list {
+				case list:
 					var values []string
 					values, err = texts(value)
 					spec = strings.Join(values, ",")

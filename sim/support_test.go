@@ -51,7 +51,7 @@ func setupWith(t testing.TB, assignments ...string) Setup {
 	s := Default()
 	s.Name, s.Premises = "story", []string{"I keep my word."}
 	s.Sensors = []Sensor{
-		{Name: "lux", To: "stress", Low: 1000, High: -1000},
+		{Name: "lux", To: "stress", Low: 1000, High: -3000},
 		{Name: "lux", To: "scene", Above: 100, Text: "The lamp is on.", Otherwise: "The room is dark."},
 	}
 	if err := s.Set(append([]string{"models.embedder=hashing", "run.tail=16h"}, assignments...)...); err != nil {

@@ -54,7 +54,7 @@ func (r *Runtime[S]) hash(parent ID) ID {
 // snapshot that does not hash to the World's id (INV-W2).
 func Restore[S any](domain Domain[S], head World, state S, system System, options Options[S]) (*Runtime[S], error) {
 	if (head.Height == 0) != (head.Parent == ID{}) {
-		return nil, fmt.Errorf("World %s: only genesis has no parent (INV-W1)", head.ID) //nolint:staticcheck // World is a proper noun
+		return nil, fmt.Errorf("World %s: only genesis has no parent (INV-W1)", head.ID)
 	}
 	r := New(domain, state, options)
 	r.system, r.head = system.clone(), head

@@ -29,7 +29,8 @@ def prepare(work: Workload, name: str, op: str, threads: int) -> Call:
 
     def topk(query: Array, start: int, stop: int) -> tuple[Array, Array]:
         r = (radii_by_product if name == "numpy-blas" else radii)(query, start, stop)
-        return work.best(np.divide(w[start:stop], r, out=r), start)
+        best: tuple[Array, Array] = work.best(np.divide(w[start:stop], r, out=r), start)
+        return best
 
     def force(query: Array, start: int, stop: int) -> Array:
         r = radii(query, start, stop)

@@ -77,7 +77,7 @@ func (s *Store) Len() uint64 { return uint64(len(s.ends) - 1) }
 // Add stores new matter and returns its handle.
 func (s *Store) Add(kind Kind, matter Matter, sources ...uint64) (uint64, error) {
 	item := Item{Kind: kind, Sources: sources, Matter: matter}
-	rand.Read(item.Salt[:]) //nolint:errcheck // it never fails
+	rand.Read(item.Salt[:])
 	item.Digest = item.digest()
 	return s.Copy(&item)
 }
