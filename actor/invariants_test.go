@@ -98,6 +98,7 @@ func TestWrongRulesAreRefused(t *testing.T) {
 		`unknown name "now"`:     {Facts: []Rule{{"a", "now() != nil"}}},
 		"bool":                   {Facts: []Rule{{"a", "anxiety + 1"}}},
 		"at character":           {Facts: []Rule{{"a", "anxiety >"}}},
+		"no mode or phase":       {Facts: []Rule{{"a", `mode == "active"`}}},
 		"powers":                 {Facts: []Rule{{"a", "anxiety ** 2 > 0.5"}}},
 		"a new name":             {Facts: []Rule{{"anxiety", "true"}}},
 		"not an action":          {Guards: []Rule{{ApplyDrift, "false"}}},
@@ -106,6 +107,11 @@ func TestWrongRulesAreRefused(t *testing.T) {
 		if err := rules.Check(); !errors.As(err, &wrong) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gave %v, want %q", rules, err, want)
 		}
+	}
+	never := configOf(t)
+	never.Rules.Invariants = []Rule{{"wrong", "anxiety > 0.5"}}
+	if _, err := New(never, morning, ""); err == nil {
+		t.Error("an invariant that is false from the start was taken")
 	}
 	if err := (Rules{Facts: []Rule{{"a", "abs(min(joy, 1) - 0.5) < 0.1"}}}).Check(); err != nil {
 		t.Error(err)

@@ -68,6 +68,10 @@ func (r Rules) compile() (*rulebook, error) {
 		scope[name] = 0.0
 	}
 	inner.Facts{}.Each(func(name string, _ bool) { scope[name] = false })
+	words := slices.Clone(modes[:])
+	for phase := range inner.Rebounding + 1 {
+		words = append(words, phase.String())
+	}
 	var actions []string
 	for _, a := range catalog() {
 		if a.By&world.ByMind != 0 && a.Name != RestTick {
@@ -85,7 +89,7 @@ func (r Rules) compile() (*rulebook, error) {
 	} {
 		for i, each := range section.rules {
 			fault := &RuleError{Section: section.name, Index: i}
-			condition, err := rule.Compile(each.When, scope)
+			condition, err := rule.Compile(each.When, scope, words)
 			var unknown *rule.UnknownName
 			if errors.As(err, &unknown) {
 				fault.Unknown, fault.Known = unknown.Name, unknown.Known

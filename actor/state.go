@@ -2,6 +2,7 @@ package actor
 
 import (
 	"crypto/sha256"
+	"fmt"
 	"time"
 
 	"github.com/orrery/orrery/actor/internal/affect"
@@ -65,7 +66,17 @@ func New(c Config, start time.Time, backend kernels.Backend) (State, error) {
 		Attention: attentionState{Readings: manifold.Readings{Temperature: 1}, Feeling: affect.Feeling{Emotion: affect.Neutral()}},
 	}
 	saved.Pulse.Omega, saved.Pulse.Strain = saved.Sentinel.Omega, saved.Sentinel.Strain
-	return saved.restore(backend)
+	s, err := saved.restore(backend)
+	if err != nil {
+		return s, err
+	}
+	for i, invariant := range s.config.rules.invariants {
+		if holds, _ := invariant.condition.Holds(s.lookup); !holds {
+			err := fmt.Errorf("the invariant %s (%s) does not hold of a new actor, so every action would fail", invariant.name, invariant.condition.Source)
+			return s, &RuleError{Section: "invariants", Index: i, Err: err}
+		}
+	}
+	return s, nil
 }
 
 // Config returns the configuration in force.

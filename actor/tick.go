@@ -18,6 +18,8 @@ const (
 	asleep
 )
 
+var modes = [...]string{"IDLE", "ACTIVE", "SLEEP"}
+
 // clock is simulated time, in nanoseconds since 1970, and the two state machines that run on it.
 type clock struct {
 	Tick      uint64
@@ -39,7 +41,7 @@ func (s *State) Tick() uint64 { return s.clock.Tick }
 func (s *State) Time() time.Time { return time.Unix(0, s.clock.Time).UTC() }
 
 // Mode is "IDLE", "ACTIVE" or "SLEEP".
-func (s *State) Mode() string { return [...]string{"IDLE", "ACTIVE", "SLEEP"}[s.clock.Mode] }
+func (s *State) Mode() string { return modes[s.clock.Mode] }
 
 // Phase is "stable", "escalating", "crisis" or "rebounding".
 func (s *State) Phase() string { return s.clock.Phase.String() }

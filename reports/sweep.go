@@ -23,6 +23,7 @@ func WriteSweep(dir string, header Header, s *trace.Sweep, echarts []byte) error
 		{Label: "Design", Value: s.Design},
 		{Label: "Seeds", Value: fmt.Sprint(slices.Max(s.Seeds) - slices.Min(s.Seeds) + 1), Note: "at each point"},
 		{Label: "Mind", Value: header.Mind},
+		{Label: "Embedder", Value: header.Embedder},
 	})
 	for _, notice := range header.Notices {
 		page.Add(chart.Notice(notice))

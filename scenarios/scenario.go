@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/sensors"
@@ -90,6 +92,9 @@ func (s *Scenario) Open() (*sensors.Trace, error) {
 	trace, err := s.read()
 	if err != nil {
 		return nil, err
+	}
+	if end := trace.Last.Add(time.Duration(s.Settings.Run.Tail * float64(time.Second))); end.After(time.Unix(0, math.MaxInt64)) {
+		return nil, errors.Join(fault.At(s.source, 0, 0, "with run.tail the run would pass April 2262, where its clock ends; shorten it"), trace.Close())
 	}
 	var mapped []string
 	for _, sensor := range s.Sensors {

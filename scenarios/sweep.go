@@ -19,11 +19,13 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/scenarios/internal/design"
 	"github.com/orrery/orrery/sim"
+	"github.com/orrery/orrery/sim/event"
 )
 
 // SweepOptions say how a sweep is carried out. None changes a result.
@@ -36,12 +38,15 @@ type SweepOptions struct {
 
 // SweepResult is what came of a sweep. The table is results.parquet in its folder.
 type SweepResult struct {
-	Cells   int    `json:"cells"`
-	Reused  int    `json:"reused"` // from before an interruption
-	Failed  int    `json:"failed"`
-	Design  string `json:"design"`
-	Digest  string `json:"digest"` // of all results
-	Summary []Span `json:"summary"`
+	Cells    int    `json:"cells"`
+	Reused   int    `json:"reused"` // from before an interruption
+	Failed   int    `json:"failed"`
+	Design   string `json:"design"`
+	Mind     string `json:"mind"`
+	Embedder string `json:"embedder"` // "none" if there was no text
+	Fiction  bool   `json:"fiction"`
+	Digest   string `json:"digest"` // of all results
+	Summary  []Span `json:"summary"`
 
 	Sensitivity []trace.Sensitivity `json:"sensitivity,omitempty"`
 	Notices     []string            `json:"notices"`
@@ -86,6 +91,11 @@ func Sweep(ctx context.Context, s *Scenario, dir string, options SweepOptions) (
 	}
 
 	r := &SweepResult{Cells: len(cells), Reused: len(cells) - len(todo), Design: w.Scenario.Sweep.Design, Notices: append([]string{}, w.events.Notices...)}
+	r.Mind, r.Embedder, r.Fiction = actor.RuleMind{}.Name(), s.Settings.Models.Embedder, s.Fiction
+	if kinds := w.events.Kinds; kinds[event.Stimulus]+kinds[event.Sensor] == w.events.Count && len(s.Premises) == 0 &&
+		!slices.ContainsFunc(s.Sensors, func(sensor sim.Sensor) bool { return sensor.To == "scene" }) {
+		r.Embedder = "none"
+	}
 	r.tabulate(w, cells)
 	if err = r.Table.Save(filepath.Join(dir, "results.parquet")); err == nil && r.Sensitivity != nil {
 		err = trace.WriteAll(filepath.Join(dir, "sensitivity.parquet"), r.Sensitivity)

@@ -98,8 +98,12 @@ func parseAxis(path, spec string) (SweepAxis, error) {
 	case axis.Log && axis.From <= 0:
 		return axis, fault.Errorf("%s starts at %v, and a log scale needs more than 0", path, axis.From)
 	case len(parts) == 3:
-		if axis.Steps, err = strconv.Atoi(strings.TrimSpace(parts[2])); err != nil || axis.Steps < 2 || axis.Steps > maxCells {
-			return axis, fault.Errorf("%s has %q steps, which makes no grid; give from 2 to %d", path, parts[2], maxCells)
+		most := maxCells
+		if param.Kind == reflect.Int64 {
+			most = int(min(maxCells, axis.To-axis.From+1)) // more would repeat a whole number
+		}
+		if axis.Steps, err = strconv.Atoi(strings.TrimSpace(parts[2])); err != nil || axis.Steps < 2 || axis.Steps > most {
+			return axis, fault.Errorf("%s has %q steps, which makes no grid; give from 2 to %d", path, parts[2], most)
 		}
 	}
 	return axis, nil

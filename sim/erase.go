@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/sim/internal/content"
 )
@@ -66,7 +68,7 @@ func Erase(dir string, keys []string) (*Erasure, error) {
 // erasing is what is known about a run's texts before any is erased.
 type erasing struct {
 	named        map[uint64]bool
-	erased, kept []string // texts and speakers, in lower case
+	erased, kept []string // speakers and texts, spaced
 	repeats      int      // other events that hold an erased text whole
 }
 
@@ -74,13 +76,16 @@ func planErasing(contents *content.Store, keys []string) (*erasing, error) {
 	s := &erasing{named: map[uint64]bool{}}
 	var texts []string
 	for _, key := range keys {
-		item, err := contents.Get(handleOf(key))
+		item, err := contents.Get(min(handleOf(key), contents.Len()))
 		if err != nil {
 			return nil, err
 		}
+		if handleOf(key) > contents.Len() || item.Kind != content.Said && item.Kind != content.Premise {
+			return nil, fault.Errorf("the run has no text with the key %q; a key is %sN, with N from the column content of its events", key, keyPrefix)
+		}
 		if s.named[handleOf(key)] = true; item.Text != "" {
 			texts = append(texts, item.Text)
-			s.erased = append(s.erased, strings.ToLower(item.From+"\n"+item.Text))
+			s.erased = append(s.erased, spaced(item.From+" "+item.Text))
 		}
 	}
 	for handle := uint64(1); handle <= contents.Len(); handle++ {
@@ -89,7 +94,7 @@ func planErasing(contents *content.Store, keys []string) (*erasing, error) {
 			return nil, err
 		}
 		if (item.Kind == content.Said || item.Kind == content.Premise) && !s.named[handle] {
-			s.kept = append(s.kept, strings.ToLower(speaker(&item)+"\n"+item.Text))
+			s.kept = append(s.kept, spaced(speaker(&item)+" "+item.Text))
 			if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(item.Text, text) }) {
 				s.repeats++
 			}
@@ -98,12 +103,18 @@ func planErasing(contents *content.Store, keys []string) (*erasing, error) {
 	return s, nil
 }
 
+// spaced returns a text's words in lower case, each between spaces, so that only whole words match.
+func spaced(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+	return " " + strings.Join(words, " ") + " "
+}
+
 // dooms spares a word that a remaining text also has.
 func (s *erasing) dooms(handle uint64, item *content.Item) bool {
 	if item.Kind != content.Word {
 		return s.named[handle]
 	}
-	word := strings.ToLower(item.Text)
+	word := spaced(item.Text)
 	has := func(text string) bool { return strings.Contains(text, word) }
 	return (s.named[item.Sources[0]] || slices.ContainsFunc(s.erased, has)) && !slices.ContainsFunc(s.kept, has)
 }
@@ -112,6 +123,11 @@ func (s *erasing) remaining(m *Manifest) []string {
 	copies := []string{"the scenario and trace that the run was made from, and any fork or copy of it"}
 	if m.Parent != nil {
 		copies = append(copies, "its parent, "+m.Parent.Run)
+	}
+	if slices.ContainsFunc(m.Setup.Sensors, func(sensor Sensor) bool {
+		return slices.Contains(s.erased, spaced(sensor.Text)) || slices.Contains(s.erased, spaced(sensor.Otherwise))
+	}) {
+		copies = append(copies, "the sensor's mapping in "+manifestFile+", which forks need")
 	}
 	if s.repeats > 0 {
 		copies = append(copies, fmt.Sprintf("%d other events of the run, which say the same and have receipts of their own", s.repeats))

@@ -56,6 +56,9 @@ func Fork(ctx context.Context, parent, dir string, branch Branch, options Option
 	if now, was := &setup.Settings, &a.manifest.Setup.Settings; now.Data != was.Data || now.Conversation != was.Conversation || now.Models.Embedder != was.Models.Embedder {
 		return nil, fault.Errorf("a fork keeps its parent's events and embedder; to change data, conversation or models.embedder, start a new run")
 	}
+	if now, was := &setup.Settings.Gravity, &a.manifest.Setup.Settings.Gravity; branch.At > 0 && (now.Projection != was.Projection || now.Scale != was.Scale) {
+		return nil, fault.Errorf("memories keep their places, so gravity.projection and gravity.scale can change only from the start; fork at tick 0")
+	}
 	if name := a.manifest.Mind; options.Mind == nil && name != (actor.RuleMind{}).Name() {
 		options.Notices = append(options.Notices, fmt.Sprintf("the parent's mind was %q; the fork goes on with the built-in one", name))
 	}
@@ -165,9 +168,10 @@ func (f *fork) diverge(ctx context.Context) error {
 	if err := e.playEvents(ctx, f); err != nil {
 		return err
 	}
-	end := e.tailEnd()
-	if f.parent.manifest.Status != Finished {
-		end = time.Unix(0, f.lastTime)
+	// It ends where its parent did, unless it was given a tail of its own.
+	end, was := e.tailEnd(), f.parent.manifest
+	if last := time.Unix(0, f.lastTime); e.setup.Settings.Run.Tail == was.Setup.Settings.Run.Tail && (was.Status != Finished || last.After(end)) {
+		end = last
 	}
 	err := e.idleThrough(ctx, end)
 	if f.erased > 0 {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,13 @@ func TestAChangedForkSharesItsPastAndDiffNamesTheChange(t *testing.T) {
 	if _, again := forked(t, dir, 5); again.World != fork.World {
 		t.Error("an unchanged fork of a fork ended elsewhere")
 	}
+	ended, atEnd := forked(t, parent, summary.Ticks, "run.tail=0")
+	if _, again := forked(t, ended, 5); again.World != atEnd.World {
+		t.Error("an unchanged fork ended before its parent")
+	}
+	if _, err := Fork(t.Context(), parent, t.TempDir(), Branch{At: 20, Set: []string{"gravity.scale=9"}}, Options{}); err == nil {
+		t.Error("a fork mixed two scales")
+	}
 	shorter, _ := forked(t, parent, 20, "run.tail=1h")
 	if d := must(Diff(t.Context(), parent, shorter)); !slices.Equal(d.Fields, []string{"ticks"}) {
 		t.Errorf("%+v", d)
@@ -89,14 +97,15 @@ func TestErasedTextLeavesTheRunWhichStillReplays(t *testing.T) {
 	if !slices.Contains(erasure.Texts, secret) || len(erasure.Remaining) == 0 {
 		t.Errorf("%+v", erasure)
 	}
-	for _, text := range []string{"zanzibar7731", "harmonium", "Quillon"} {
+	for _, text := range []string{"zanzibar7731", "harmonium\x00", "Quillon\x00"} { // whole words: longer ones are kept
 		if files := slices.DeleteFunc(holders(dir, text), func(path string) bool { return strings.Contains(path, nexusDir) }); len(files) > 0 {
 			t.Errorf("%q is still in %v", text, files)
 		}
 		// Tables are compressed, so their bytes prove little.
-		if slices.ContainsFunc(table[trace.Point](dir, trace.PointsFile), func(p trace.Point) bool { return strings.Contains(p.Text, text) }) ||
-			slices.ContainsFunc(table[trace.Belief](dir, trace.BeliefsFile), func(b trace.Belief) bool { return strings.Contains(b.Text+b.Actor, text) }) ||
-			slices.ContainsFunc(table[trace.Monologue](dir, trace.MonologuesFile), func(m trace.Monologue) bool { return strings.Contains(m.Text, text) }) {
+		has := regexp.MustCompile(strings.TrimSuffix(text, "\x00") + `\b`).MatchString
+		if slices.ContainsFunc(table[trace.Point](dir, trace.PointsFile), func(p trace.Point) bool { return has(p.Text) }) ||
+			slices.ContainsFunc(table[trace.Belief](dir, trace.BeliefsFile), func(b trace.Belief) bool { return has(b.Text + " " + b.Actor) }) ||
+			slices.ContainsFunc(table[trace.Monologue](dir, trace.MonologuesFile), func(m trace.Monologue) bool { return has(m.Text) }) {
 			t.Errorf("%q is still in a table", text)
 		}
 	}

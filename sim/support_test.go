@@ -34,7 +34,7 @@ func story() *script {
 		{Kind: event.Message, From: "Ila", Text: "Where is the canoe?"},
 		{Kind: event.Stimulus, Stress: 0.9},
 		{Kind: event.Tool, Name: "map", Args: `{"q":"canoe"}`, Text: "no route"},
-		{Kind: event.Scene, Text: "The canoe drifts past the window."},
+		{Kind: event.Scene, Text: "The canoe drifts past the window, the harmoniums and the Quillons."},
 		{Kind: event.Sensor, Name: "lux", Value: 3},
 		{Kind: event.Stimulus, Support: 0.7},
 		{Kind: event.Speech, Text: ""},

@@ -67,6 +67,10 @@ func printSweep(out io.Writer, r *app.SweepResult) {
 			fmt.Fprintf(w, "  %s\t%s\t%.2f\t%.2f to %.2f\n", s.Parameter, s.Order, s.Index, s.Low, s.High)
 		}
 	}
+	if r.Fiction {
+		fmt.Fprint(w, "\nThe scenario is fiction.")
+	}
+	fmt.Fprintf(w, "\nran on  %s; embedder %s", r.Mind, r.Embedder)
 	fmt.Fprintf(w, "\ndigest  %s\nfolder  %s\n", r.Digest, r.Out)
 	if r.Report != "" {
 		fmt.Fprintf(w, "report  %s\n", r.Report)

@@ -168,11 +168,23 @@ func (m *Memory) DoRecall(ctx context.Context, r RecallRequest) (answer MemoryAn
 // DoForget runs the forget intent. In a run's memory it erases from the run's other files too.
 func (m *Memory) DoForget(ctx context.Context, r ForgetRequest) (MemoryErasure, error) {
 	erasure, err := m.Forget(ctx, nexus.Forgetting{Receipts: r.Receipts, Keys: r.Keys, PayloadOnly: r.PayloadOnly, DryRun: !r.Confirm})
+	if m.Run != "" && fault.Is(err) {
+		// With its memory or pulses off, a run keeps texts that its Nexus never saw.
+		if len(r.Keys) != 1 || len(r.Receipts) > 0 {
+			return erasure, fmt.Errorf("%w; a text that never reached the run's memory is erased alone, with --key content:N", err)
+		}
+		erasure, err = MemoryErasure{Receipt: r.Keys[0], Status: nexus.Previewed, Keys: r.Keys, Receipts: []string{}, Elements: []string{}}, nil
+		if r.Confirm {
+			erasure.Status = nexus.Completed
+		}
+	}
 	if err != nil || m.Run == "" || erasure.Status != nexus.Completed && erasure.Status != nexus.Partial {
 		return erasure, err
 	}
 	inRun, err := sim.Erase(m.Run, erasure.Keys)
-	if err == nil {
+	if fault.Is(err) {
+		return MemoryErasure{}, err
+	} else if err == nil {
 		erasure.Remaining = append(erasure.Remaining, inRun.Remaining...)
 		err = models.Forget(inRun.Texts...)
 	}

@@ -125,6 +125,8 @@ func locateStore(dir string, access MemoryAccess) (store, run string, err error)
 		return "", "", fault.At(store, 0, 0, "this is a file; --store takes a folder")
 	case !errors.Is(err, fs.ErrNotExist):
 		return store, run, err
+	case run != "" && access == MemoryErase:
+		return "", run, nil // an empty store in RAM; the run's other files may still hold text
 	case run != "":
 		return "", "", fault.At(dir, 0, 0, "this run has no folder named memory")
 	case access == MemoryRead || access == MemoryErase || access == MemoryMaintain:

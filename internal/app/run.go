@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/sim"
 )
@@ -131,6 +132,9 @@ func Inspect(ctx context.Context, dir string, at *uint64, o Options) (*Inspectio
 		m, err := sim.ReadManifest(dir)
 		if err != nil {
 			return nil, err
+		}
+		if m.Status == sim.Running {
+			return nil, fault.At(dir, 0, 0, "the run was never closed, so its last tick is not on record; give --at ('orrery replay' counts its ticks)")
 		}
 		at = &m.Ticks
 	}

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/kernels"
@@ -45,10 +46,21 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 	if request.Measure != nil {
 		plan.Measure = request.Measure
 	}
+	// --set pins a parameter that the scenario would vary.
+	pinned := func(axis scenarios.SweepAxis) bool {
+		return slices.ContainsFunc(o.Set, func(assignment string) bool {
+			path, _, _ := strings.Cut(assignment, "=")
+			return strings.TrimSpace(path) == axis.Path
+		})
+	}
+	plan.Axes = slices.DeleteFunc(plan.Axes, pinned)
 	for _, spec := range request.Vary {
 		if err := plan.Vary(spec); err != nil {
 			return nil, fault.Errorf("--vary: %w", err)
 		}
+	}
+	if at := slices.IndexFunc(plan.Axes, pinned); at >= 0 {
+		return nil, fault.Errorf("%s is given to both --set and --vary; remove one", plan.Axes[at].Path)
 	}
 
 	r := &SweepResult{Out: o.Out}
@@ -77,7 +89,10 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 	if !request.NoReport {
 		echarts, err := models.ECharts(ctx, o.Log)
 		if err == nil {
-			header := reports.Header{Title: s.Name, Note: s.Description, Mind: actor.RuleMind{}.Name(), Notices: r.Notices}
+			header := reports.Header{Title: s.Name, Note: s.Description, Mind: r.Mind, Embedder: r.Embedder, Notices: r.Notices}
+			if r.Fiction {
+				header.Note = "Fiction. " + header.Note
+			}
 			err = reports.WriteSweep(r.Out, header, r.Table, echarts)
 		}
 		if err != nil {

@@ -31,9 +31,10 @@ func (e *UnknownName) Error() string { return fmt.Sprintf("unknown name %q", e.N
 // functions are the built-in ones that are allowed: exact, and blind to the clock.
 var functions = []string{"abs", "min", "max", "floor", "ceil"}
 
-// Compile checks an expression. The values of scope give each name its type.
-func Compile(source string, scope map[string]any) (*Condition, error) {
-	seen := &survey{scope: scope}
+// Compile checks an expression. The values of scope give each name its type, and
+// words lists the only strings that any name can equal.
+func Compile(source string, scope map[string]any, words []string) (*Condition, error) {
+	seen := &survey{scope: scope, words: words}
 	options := []expr.Option{expr.Env(scope), expr.AsBool(), expr.DisableAllBuiltins(), expr.Patch(seen), expr.MaxNodes(1000)}
 	for _, name := range functions {
 		options = append(options, expr.EnableBuiltin(name))
@@ -54,6 +55,7 @@ func Compile(source string, scope map[string]any) (*Condition, error) {
 // survey notes the names that an expression reads, and what it may not use.
 type survey struct {
 	scope map[string]any
+	words []string
 	names []string
 	err   error
 }
@@ -71,6 +73,10 @@ func (s *survey) Visit(node *ast.Node) {
 		}
 		slices.Sort(known)
 		s.err = &UnknownName{n.Value, known}
+	case *ast.StringNode:
+		if !slices.Contains(s.words, n.Value) {
+			s.err = fmt.Errorf("no mode or phase is called %q; they are %s", n.Value, strings.Join(s.words, ", "))
+		}
 	case *ast.BinaryNode:
 		if n.Operator == "**" || n.Operator == "^" {
 			s.err = errors.New("powers differ in their last bit between processors, which would break replay; multiply instead")
