@@ -2,6 +2,7 @@ package kipshell
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,7 +29,8 @@ first line, runs at the next empty line. Ctrl-C abandons it.
 `
 
 // Prompt runs bare commands from in and prints their results for people. On a
-// terminal it offers line editing and history.
+// terminal it offers line editing and history. Elsewhere it stops at the first
+// refusal, since what follows may depend on the command.
 func (e Endpoint) Prompt(ctx context.Context, in io.Reader, out io.Writer) (err error) {
 	s := &session{Endpoint: e, in: script{bufio.NewReader(in), e.MaxRequest}, out: out, params: map[string]json.RawMessage{}}
 	if IsTerminal(in) {
@@ -53,6 +55,8 @@ type session struct {
 	params map[string]json.RawMessage
 	paged  string // the last command that had another page
 	cursor string // of that page
+	lines  int    // read so far
+	start  int    // the line on which the entry in hand began
 }
 
 type line struct {
@@ -61,6 +65,7 @@ type line struct {
 }
 
 func (s *session) line(ctx context.Context, prompt string) (line, error) {
+	s.lines++
 	return await(ctx, func() (l line, err error) {
 		l.text, l.continued, err = s.in.line(prompt)
 		return l, err
@@ -75,6 +80,7 @@ func (s *session) step(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.start = s.lines
 	entry := strings.TrimSpace(first.text)
 	switch parts := assignment.FindStringSubmatch(entry); {
 	case entry == "" || strings.HasPrefix(entry, "//"):
@@ -89,9 +95,11 @@ func (s *session) step(ctx context.Context) error {
 	case entry == "more" && s.cursor == "":
 		fmt.Fprintln(s.out, "There is no further page.")
 	case entry == "more":
-		s.conclude(s.paged, s.send(ctx, s.paged+"\nCURSOR "+string(encode(s.cursor))))
+		return s.conclude(s.paged, s.send(ctx, s.paged+"\nCURSOR "+string(encode(s.cursor))))
 	case parts != nil && !json.Valid([]byte(parts[2])):
 		fmt.Fprintf(s.out, "The value of :%s is not JSON; a string needs its double quotes.\n", parts[1])
+		delete(s.params, parts[1])
+		return s.halt(&Refusal{Code: "InvalidSyntax", Message: "the value of :" + parts[1] + " is not JSON"})
 	case parts != nil:
 		s.params[parts[1]] = json.RawMessage(strings.TrimSpace(parts[2]))
 	default:
@@ -104,8 +112,7 @@ func (s *session) command(ctx context.Context, first line) error {
 	command := first.text
 	if !first.continued {
 		if answer := s.send(ctx, command); !answer.unfinished() {
-			s.conclude(command, answer)
-			return nil
+			return s.conclude(command, answer)
 		}
 	}
 	for {
@@ -115,8 +122,7 @@ func (s *session) command(ctx context.Context, first line) error {
 			return err
 		}
 		if strings.TrimSpace(next.text) == "" {
-			s.conclude(command, s.send(ctx, command))
-			return err
+			return cmp.Or(s.conclude(command, s.send(ctx, command)), err)
 		}
 		command += "\n" + next.text
 	}
@@ -126,10 +132,24 @@ func (s *session) send(ctx context.Context, command string) *response {
 	return s.ask(ctx, command, s.params)
 }
 
-func (s *session) conclude(command string, answer *response) {
+// halt ends a script at a refusal. A person may try again.
+func (s *session) halt(refusal *Refusal) error {
+	if _, scripted := s.in.(script); !scripted {
+		return nil
+	}
+	return fmt.Errorf("stopped at the command on line %d: %w", s.start, refusal)
+}
+
+// declaration matches a handle where a write introduces it.
+var declaration = regexp.MustCompile(`(?i)\b(?:(?:CREATE|UPSERT|ENSURE)\s+\w+|ASSERT)\s*\?(\w+)`)
+
+func (s *session) conclude(command string, answer *response) error {
 	answer.show(s.out, command)
-	if answer.failure() != nil {
-		return
+	if refusal := answer.failure(); refusal != nil {
+		for _, handle := range declaration.FindAllStringSubmatch(command, -1) {
+			delete(s.params, handle[1]) // or it would still name what an earlier command made
+		}
+		return s.halt(refusal)
 	}
 	for name, id := range answer.handles() {
 		s.params[name] = encode(map[string]string{"id": id})
@@ -142,6 +162,7 @@ func (s *session) conclude(command string, answer *response) {
 		s.params["cursor"] = encode(cursor)
 		fmt.Fprintln(s.out, "The parameter :cursor continues from here.")
 	}
+	return nil
 }
 
 // pageable matches a command to whose end a CURSOR can be added.

@@ -88,3 +88,22 @@ func TestPastingWaitsAndCtrlCAbandons(t *testing.T) {
 		t.Errorf("ran %q", commands)
 	}
 }
+
+func TestARefusalStopsAScriptAndUnsetsItsHandles(t *testing.T) {
+	asked := 0
+	e := Endpoint{MaxRequest: 1000, Execute: func(context.Context, []byte) []byte {
+		asked++
+		return []byte(`{"error":{"code":"SchemaSymbolNotFound","category":"schema"}}`)
+	}}
+	const create = `CREATE CONCEPT ?bo { TYPE "Persn" }`
+	err := e.Prompt(t.Context(), strings.NewReader("// Bo\n"+create+"\nARCHIVE :bo\n"), io.Discard)
+	if refusal, ok := errors.AsType[*Refusal](err); !ok || !refusal.BadInput() || asked != 1 || !strings.Contains(err.Error(), "line 2") {
+		t.Errorf("after %d commands: %v", asked, err)
+	}
+	s := &session{Endpoint: e, in: &keyboard{}, out: io.Discard, params: map[string]json.RawMessage{"bo": encode("C-1"), "cy": encode("C-2")}}
+	for _, command := range []string{create, "FIND(?cy) WHERE { ?cy }"} {
+		if err := s.conclude(command, s.send(t.Context(), command)); err != nil || s.params["bo"] != nil || s.params["cy"] == nil {
+			t.Errorf("at a terminal, %s: %v, %s", command, err, s.params)
+		}
+	}
+}
