@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/fault"
 )
 
 func basinCommand() *cobra.Command {
@@ -29,6 +30,11 @@ func basinCommand() *cobra.Command {
 		opts, err := s.options()
 		if err != nil {
 			return err
+		}
+		for _, name := range []string{"softening", "hold"} {
+			if value, err := flags.GetFloat64(name); err == nil && value == 0 && flags.Changed(name) {
+				return fault.Errorf("--%s is 0; give a number above 0, or leave it out for the default", name)
+			}
 		}
 		request.Run = args[0]
 		result, err := app.Basin(cmd.Context(), request, opts)
