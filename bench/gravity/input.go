@@ -91,6 +91,10 @@ func (b *Bench) readFiles() error {
 	}
 	defer queries.Close()
 
+	if p, q := points.dims(), queries.dims(); b.config.Dims == 0 && p != q && min(p, q) > 0 {
+		return fault.Errorf("the points in %s have %d dimensions, and the queries in %s have %d; give both the same columns, or choose how many to use with --dims",
+			points.path, p, queries.path, q)
+	}
 	b.dims = cmp.Or(b.config.Dims, max(8, points.dims(), queries.dims()))
 	if b.dims > kernels.MaxDims {
 		return fault.Errorf("the tables have columns up to x%d, and the most is x%d; choose how many to use with --dims", b.dims-1, kernels.MaxDims-1)

@@ -2,12 +2,15 @@ package trace
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -84,7 +87,16 @@ func (t *Table) require(name string) error {
 	if t.Has(name) {
 		return nil
 	}
-	return fault.At(t.path, 0, 0, "the table has no column %q%s", name, fault.Suggest(name, t.Columns()))
+	advice := fault.Suggest(name, t.Columns())
+	// x7 is no misspelling of x0.
+	if slices.ContainsFunc(t.Columns(), func(column string) bool { return withoutDigits(column) == withoutDigits(name) }) {
+		advice = fmt.Sprintf("; its columns are %q", t.Columns())
+	}
+	return fault.At(t.path, 0, 0, "the table has no column %q%s", name, advice)
+}
+
+func withoutDigits(name string) string {
+	return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "")
 }
 
 // Rows streams a table as structs, and ends after the first error. Only T's
