@@ -141,7 +141,10 @@ func (n *Nexus) ImportCapsule(ctx context.Context, data []byte, terms CapsuleImp
 	options := store.TxOptions{Now: terms.Time, DryRun: terms.DryRun, Classification: terms.Classification}
 	receipt, err := n.session.Write(ctx, options, func(tx *store.Tx) (err error) {
 		report, err = capsule.Import(tx, c, capsule.Trust{Signers: terms.Trust, Unsigned: terms.Unsigned, Keys: terms.MatchKeys})
-		return err
+		if err != nil {
+			return err
+		}
+		return receiveEvidence(tx, c, report.Arrivals)
 	})
 	if err != nil {
 		return Imported{}, err
@@ -155,4 +158,33 @@ func (n *Nexus) ImportCapsule(ctx context.Context, data []byte, terms CapsuleImp
 		imported.IDs[a.Source.String()] = a.Local.String()
 	}
 	return imported, nil
+}
+
+// receiveEvidence gives the Evidence that has arrived its speaker and its task.
+func receiveEvidence(tx *store.Tx, c *capsule.Capsule, arrivals []store.Arrival) error {
+	for _, a := range arrivals {
+		if !a.Created || a.Local.Kind() != store.Evidence {
+			continue
+		}
+		e, err := tx.Get(a.Local)
+		if err != nil {
+			return err
+		}
+		if e.State == store.Purged {
+			continue
+		}
+		row := intakeRow{evidence: e.ID, recorded: tx.NextSeq(), processed: tx.NextSeq(), envelope: envelope{Task: c.Payload.Tasks[a.Source]}}
+		if err := checkText("a task in the capsule", row.Task, maxName); err != nil {
+			return err
+		}
+		if sources := e.Linked("source"); len(sources) > 0 && sources[0].Kind() == store.Concept {
+			if row.From, err = nameOf(tx.View, sources[0]); err != nil {
+				return err
+			}
+		}
+		if err := row.save(tx); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -40,7 +40,11 @@ func followEvidence(tx *store.Tx, changes []store.Change) error {
 			return err
 		}
 		if change.Op == store.OpCreate && e.Origin.Channel != intakeChannel && payloadText(e) != "" {
-			err = saveEntry(tx, e.ID, analyzer.Entry(retrieve.Turn{Time: e.ObservedAt, Text: payloadText(e), Trace: e.Class == traceClass}), nil)
+			var row intakeRow
+			if row, err = intakeOf(tx.View, e); err == nil {
+				turn := retrieve.Turn{Speaker: row.From, Task: row.Task, Time: e.ObservedAt, Text: payloadText(e), Trace: e.Class == traceClass}
+				err = saveEntry(tx, e.ID, analyzer.Entry(turn), nil)
+			}
 		}
 		if err == nil && (e.State != store.Active || e.Governance.PayloadPurged) {
 			_, err = tx.Exec("UPDATE entries SET gone = coalesce(gone, ?) WHERE evidence = ?", tx.NextSeq(), int64(e.ID))

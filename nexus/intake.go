@@ -109,6 +109,10 @@ func intakeTables(embedder Embedder) store.Extension {
 		Name: "intake", Schema: intakeSchema, Digest: []string{"intake"},
 		Erase:  func(tx *store.Tx, erased []store.Erasure) error { return eraseIntake(tx, erased, embedder) },
 		Rewind: rewindIntake,
+		Task: func(v *store.View, e *store.Element) (string, error) {
+			row, err := intakeOf(v, e)
+			return row.Task, err
+		},
 	}
 }
 
@@ -162,9 +166,13 @@ func resolve(v *store.View, handle string) (*store.Element, error) {
 	}
 	e, err := v.Get(id)
 	if kiperr.CodeOf(err) == kiperr.NotFoundOrNotVisible {
-		return nil, kiperr.New(kiperr.NotFoundOrNotVisible, "%s does not exist in this memory, or is not visible", handle)
+		return nil, notFound(handle)
 	}
 	return e, err
+}
+
+func notFound(handle string) error {
+	return kiperr.New(kiperr.NotFoundOrNotVisible, "%s does not exist in this memory, or is not visible", handle)
 }
 
 func resolveReceipt(v *store.View, id string) (*store.Element, error) {

@@ -46,6 +46,8 @@ type Payload struct {
 	Source   Source           `json:"source"`
 	Schema   []string         `json:"schema"` // the packages active at the source
 	Records  []*store.Element `json:"records"`
+	// Tasks gives the task of each Evidence that is confined to one.
+	Tasks map[store.ID]string `json:"tasks,omitempty"`
 }
 
 // Manifest says what a capsule is.
@@ -92,6 +94,7 @@ func Export(v *store.View, roots []store.ID, key ed25519.PrivateKey) (*Capsule, 
 		Manifest: Manifest{Kind: "snapshot", Closure: "closed", Roots: roots},
 		Source:   Source{Space: v.Space(), Seq: v.Seq()},
 		Records:  append([]*store.Element{}, records...),
+		Tasks:    map[store.ID]string{},
 	}
 	for _, pkg := range v.Schema().Packages() {
 		p.Schema = append(p.Schema, pkg.Ref)
@@ -99,6 +102,14 @@ func Export(v *store.View, roots []store.ID, key ed25519.PrivateKey) (*Capsule, 
 	for _, e := range records {
 		if e.ID == v.Self() {
 			p.Source.Self = e.ID
+		}
+		if e.Kind() != store.Evidence {
+			continue
+		}
+		if task, err := v.TaskOf(e); err != nil {
+			return nil, err
+		} else if task != "" {
+			p.Tasks[e.ID] = task
 		}
 	}
 	return seal(p, key)

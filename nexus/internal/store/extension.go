@@ -27,6 +27,19 @@ type Extension struct {
 	// Rewind runs in a new fork, whose elements are back at seq. It must delete
 	// what the Space recorded later, since later ids will be given out again.
 	Rewind func(tx *Tx, seq int64) error
+	// Task names the task to which some Evidence is confined, if any, so that a
+	// capsule can carry that along.
+	Task func(v *View, evidence *Element) (string, error)
+}
+
+// TaskOf returns the task to which an extension confines some Evidence, or "".
+func (v *View) TaskOf(evidence *Element) (string, error) {
+	for _, x := range v.session.store.options.Extensions {
+		if x.Task != nil {
+			return x.Task(v, evidence)
+		}
+	}
+	return "", nil
 }
 
 // checkExtensions refuses a store that has an extension which is not loaded, and
