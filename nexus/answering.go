@@ -91,6 +91,9 @@ func (r *recall) answer(id store.ID, t triple, fit question.Fit) (Item, bool, er
 	case predicate.Happening && r.question.Dated() && !r.Brief && !slices.ContainsFunc(own, r.inPeriod):
 		return Item{}, false, nil
 	}
+	if fit == question.Settles {
+		denied = r.question.Denies(t.subject, t.object)
+	}
 	item, err := r.belief(b, t, own, denied)
 	return item, true, err
 }
@@ -141,7 +144,7 @@ func (r *recall) belief(b *store.Belief, t triple, own []*store.Element, denied 
 		item.Support, item.Opposition = item.Opposition, item.Support
 	}
 	predicate, _ := claims.Lookup(t.predicate)
-	agrees := denied || len(b.Support.Assertions) > 0 // or else own's dates are the denial's, not the sentence's
+	agrees := denied == (len(b.Support.Assertions) == 0) // or else own's dates are those of the sentence's opposite
 	var speakers, whens []string
 	var cited []store.ID
 	for i, a := range own {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/nexus/internal/schema"
 	"github.com/orrery/orrery/nexus/internal/store"
+	"github.com/orrery/orrery/nexus/internal/upkeep"
 )
 
 // An Experience or a Skill is like the action if it has this share of its words,
@@ -215,12 +216,19 @@ func (r *recall) describeLesson(item *Item, e *store.Element) error {
 			item.Note += " and unproven"
 		}
 	}
+	kept, err := upkeep.KeptAt(r.v, e.ID)
+	if err != nil {
+		return err
+	}
 	// A stored summary cannot vouch for itself, so its roots are checked as it is read.
 	ancestors, err := r.v.Ancestors(e.ID)
 	for _, id := range ancestors {
 		root, err := r.v.Get(id)
 		if err != nil {
 			return err
+		}
+		if root.UpdatedSeq < kept {
+			continue // the review took it into account
 		}
 		if root.State == store.Purged || root.State == store.Tombstoned ||
 			slices.Contains([]string{store.StatusRetracted, store.StatusSuperseded, store.StatusCorrected}, root.Status) {

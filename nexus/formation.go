@@ -139,7 +139,7 @@ func (f *formation) activity() error {
 	if f.in.verb == verbFeedback {
 		class = "feedback"
 		for _, handle := range f.in.about {
-			e, err := resolve(f.tx.View, handle)
+			e, err := f.earlier(handle)
 			if err != nil {
 				return err
 			}

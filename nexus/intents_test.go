@@ -346,3 +346,55 @@ func TestVectorsOfAnotherEmbedderAreRefused(t *testing.T) {
 		t.Error("a vector of another length was taken")
 	}
 }
+
+func TestAQuestionInTheNegativeGetsTheStatusOfTheDenial(t *testing.T) {
+	b := openBrain(t, nexus.Options{})
+	b.hear(1, "Cy", "I love tea. I hate coffee. I am allergic to peanuts.")
+	for text, want := range map[string]string{
+		"Does Cy hate tea?":              "rejected: Cy does not like tea",
+		"Does Cy hate coffee?":           "accepted: Cy does not like coffee",
+		"Does Cy not hate tea?":          "accepted: Cy likes tea",
+		"Doesn't Cy like tea?":           "accepted: Cy likes tea",
+		"Does Cy like coffee?":           "rejected: Cy likes coffee",
+		"Is Cy not allergic to peanuts?": "rejected: Cy is not allergic to peanuts",
+	} {
+		b.expect(nexus.Query{Text: text}, want)
+	}
+}
+
+func TestRevisingOneClaimOfAReceiptLeavesTheRest(t *testing.T) {
+	b := openBrain(t, nexus.Options{})
+	first := b.hear(1, "Ila", "I live in Oslo. I work at Acme.")
+	succeed(b.Revise(t.Context(), said(2, "Ila", "Actually I work at Bolt."), nexus.AsWorded, first.ID))(t)
+	b.expect(nexus.Query{Text: "Where does Ila live?"}, "accepted: Ila lives in Oslo")
+	b.expect(nexus.Query{Text: "Where does Ila work?"}, "accepted: Ila works at Bolt")
+}
+
+func TestARevisionCannotNameWhatItMakes(t *testing.T) {
+	b := openBrain(t, nexus.Options{})
+	for _, id := range []string{"R-1", "A-1"} {
+		if _, err := b.Revise(t.Context(), said(1, "Ila", "I like tea."), nexus.AsWorded, id); !strings.Contains(fmt.Sprint(err), id+" does not exist") {
+			t.Errorf("%s: %v", id, err)
+		}
+	}
+}
+
+// caching lists the texts that it would have cached.
+type caching struct {
+	*models.Embedder
+	texts []string
+}
+
+func (c *caching) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	c.texts = append(c.texts, texts...)
+	return c.Embedder.Embed(ctx, texts)
+}
+
+func TestAQuestionIsNotCached(t *testing.T) {
+	cache := &caching{Embedder: succeed(models.NewEmbedder(models.Hashing, models.Options{}))(t)}
+	b := openBrain(t, nexus.Options{Embedder: cache})
+	b.hear(1, "Ila", "I like tea.")
+	if a := b.ask(nexus.Query{Text: "What does Ila like?"}); !strings.Contains(a.Retrieval, "vectors") || len(cache.texts) != 1 {
+		t.Errorf("recall by %s cached %q", a.Retrieval, cache.texts)
+	}
+}

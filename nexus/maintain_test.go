@@ -167,3 +167,24 @@ func TestAnExpiredObservationGoesDownTheLadder(t *testing.T) {
 		t.Error(rungs)
 	}
 }
+
+func TestAKeptInsightNeedsNoReviewUntilAnotherRootChanges(t *testing.T) {
+	b := openBrain(t, nexus.Options{})
+	roots := b.hear(1, "Ila", "I live in Oslo. I own a sled.").Claims
+	b.kml(`CREATE CONCEPT ?a { TYPE "Insight" SET ATTRIBUTES {summary: "pack snow boots"}
+		SET STRUCTURAL { ("derived_from", "` + roots[0].Assertion + `") ("derived_from", "` + roots[1].Assertion + `") } }`)
+	flagged := func() bool {
+		return strings.Contains(fmt.Sprint(b.ask(nexus.Query{Text: "pack snow boots", Brief: true})), "in need of review")
+	}
+	b.kml(`RETRACT ASSERTION "` + roots[0].Assertion + `"`)
+	b.night(2)
+	if err := b.Settle(t.Context(), onDay(2), b.reviews()[0].ID, "keep"); err != nil {
+		t.Fatal(err)
+	}
+	if b.night(3); flagged() {
+		t.Error("it was kept, and is still flagged")
+	}
+	if b.kml(`RETRACT ASSERTION "` + roots[1].Assertion + `"`); !flagged() {
+		t.Error("a second root changed, and it is not flagged")
+	}
+}

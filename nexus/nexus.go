@@ -17,7 +17,8 @@ import (
 //
 // If it also has the method Name() string, a store refuses to mix its vectors
 // with those of another name. If it has Forget(texts ...string) error, every
-// purge calls that, so that a cache of vectors can follow.
+// purge calls that, so that a cache of vectors can follow. If it has
+// EmbedUncached, with the signature of Embed, questions go through that.
 type Embedder interface {
 	Embed(ctx context.Context, texts []string) ([][]float32, error)
 }

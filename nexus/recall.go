@@ -80,7 +80,7 @@ func (n *Nexus) embedQuery(ctx context.Context, q *Query) (retrieval string, err
 	if err := space.admits(n.ownEmbedder(), 0); err != nil {
 		return "", err
 	}
-	if err := n.embed(ctx, []string{q.Text}, vectors); err != nil {
+	if err := embedWith(ctx, n.questionEmbedder(), []string{q.Text}, vectors); err != nil {
 		return "", err
 	}
 	if q.Vector = vectors[0]; q.Vector == nil {

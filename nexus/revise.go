@@ -43,7 +43,7 @@ func (f *formation) revise() error {
 		f.row.Notes = append(f.row.Notes, "no earlier claim of this speaker conflicts with it, so none was revised")
 	}
 	for _, handle := range f.in.about {
-		e, err := resolve(f.tx.View, handle)
+		e, err := f.earlier(handle)
 		if err != nil {
 			return err
 		}
@@ -52,6 +52,16 @@ func (f *formation) revise() error {
 		}
 	}
 	return nil
+}
+
+// earlier resolves an id that an intent names. It cannot mean what the intent
+// itself has just made, which may have been given that very id.
+func (f *formation) earlier(handle string) (*store.Element, error) {
+	e, err := resolve(f.tx.View, handle)
+	if err == nil && (e.ID == f.row.evidence || slices.Contains(f.outputs, e.ID)) {
+		return nil, notFound(handle)
+	}
+	return e, err
 }
 
 func (f *formation) withdraw(e *store.Element) error {
@@ -90,21 +100,39 @@ func (f *formation) withdraw(e *store.Element) error {
 	return f.tx.Retract(e.ID)
 }
 
-// withdrawAll withdraws the speaker's claims and promises that rest on some Evidence.
+// withdrawAll withdraws the speaker's claims and promises that rest on some
+// Evidence, unless the new text has itself picked out which of them it replaces.
 func (f *formation) withdrawAll(evidence *store.Element) error {
 	resting, err := f.tx.Find(store.Filter{LinkTo: evidence.ID})
 	if err != nil {
 		return err
 	}
+	resting = slices.DeleteFunc(resting, func(e *store.Element) bool {
+		promised := e.Is("Commitment") && f.in.revision != AsWorded && slices.Contains(e.Linked("committed_to"), f.speaker)
+		return e.AssertedBy != f.speaker && !promised
+	})
+	if f.replacedPartOf(resting) {
+		f.row.Notes = append(f.row.Notes, "the rest of "+receiptID(evidence.ID)+" stands")
+		return nil
+	}
 	for _, e := range resting {
-		if e.AssertedBy == f.speaker || e.Is("Commitment") && f.in.revision != AsWorded && slices.Contains(e.Linked("committed_to"), f.speaker) {
-			if err := f.withdraw(e); err != nil {
-				return err
-			}
+		if err := f.withdraw(e); err != nil {
+			return err
 		}
 	}
 	if f.in.revision == WorldChange || evidence.Status != store.StatusActive {
 		return nil
 	}
 	return f.tx.Correct(evidence.ID, f.row.evidence)
+}
+
+// replacedPartOf reports whether the new claims ended some of the old, and not all.
+func (f *formation) replacedPartOf(old []*store.Element) bool {
+	ended := map[store.ID]bool{} // by Proposition, which an ended claim shares with its bounded copy
+	for _, e := range old {
+		if slices.ContainsFunc(f.row.Claims, func(c formedClaim) bool { return slices.Contains(c.Ended, e.ID) }) {
+			ended[e.Proposition] = true
+		}
+	}
+	return len(ended) > 0 && slices.ContainsFunc(old, func(e *store.Element) bool { return !ended[e.Proposition] })
 }

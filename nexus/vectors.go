@@ -58,16 +58,39 @@ func (s vectorSpace) admits(name string, dims int) error {
 }
 
 // embed fills in the nil vectors of texts that are not empty, and scales all to length 1.
-func (n *Nexus) embed(ctx context.Context, texts []string, vectors [][]float32) (err error) {
+func (n *Nexus) embed(ctx context.Context, texts []string, vectors [][]float32) error {
+	return embedWith(ctx, n.options.Embedder, texts, vectors)
+}
+
+// uncacher is an Embedder that can keep a text out of its cache.
+type uncacher interface {
+	EmbedUncached(ctx context.Context, texts []string) ([][]float32, error)
+}
+
+type uncached struct{ uncacher }
+
+func (u uncached) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return u.EmbedUncached(ctx, texts)
+}
+
+// questionEmbedder caches nothing: a question is not stored, so no purge could find its vector.
+func (n *Nexus) questionEmbedder() Embedder {
+	if u, ok := n.options.Embedder.(uncacher); ok {
+		return uncached{u}
+	}
+	return n.options.Embedder
+}
+
+func embedWith(ctx context.Context, embedder Embedder, texts []string, vectors [][]float32) (err error) {
 	var missing []string
 	for i, text := range texts {
-		if vectors[i] == nil && text != "" && n.options.Embedder != nil {
+		if vectors[i] == nil && text != "" && embedder != nil {
 			missing = append(missing, text)
 		}
 	}
 	var made [][]float32
 	if missing != nil {
-		if made, err = n.options.Embedder.Embed(ctx, missing); err != nil {
+		if made, err = embedder.Embed(ctx, missing); err != nil {
 			return fmt.Errorf("embedding: %w", err)
 		}
 		if len(made) != len(missing) {

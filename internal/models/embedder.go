@@ -105,6 +105,15 @@ func (e *Embedder) Runtime() string {
 // Embed returns a unit vector of Dim numbers for each text. Long text is
 // chunked, never cut. A text's vector does not depend on the others.
 func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return e.embed(ctx, texts, true)
+}
+
+// EmbedUncached is Embed for texts that must leave no trace in the cache.
+func (e *Embedder) EmbedUncached(ctx context.Context, texts []string) ([][]float32, error) {
+	return e.embed(ctx, texts, false)
+}
+
+func (e *Embedder) embed(ctx context.Context, texts []string, keep bool) ([][]float32, error) {
 	e.using.RLock()
 	defer e.using.RUnlock()
 	if e.closed {
@@ -122,7 +131,7 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 			}
 			continue
 		}
-		embedded, err := e.byModel(ctx, slice)
+		embedded, err := e.byModel(ctx, slice, keep)
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +141,7 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 }
 
 // byModel runs the model once on each distinct text that the cache lacks.
-func (e *Embedder) byModel(ctx context.Context, texts []string) ([][]float32, error) {
+func (e *Embedder) byModel(ctx context.Context, texts []string, keep bool) ([][]float32, error) {
 	vectors := e.recall(texts)
 	var missing []string
 	place := map[string]int{}
@@ -152,7 +161,9 @@ func (e *Embedder) byModel(ctx context.Context, texts []string) ([][]float32, er
 	if err != nil {
 		return nil, err
 	}
-	e.remember(missing, fresh)
+	if keep {
+		e.remember(missing, fresh)
+	}
 	for i, text := range texts {
 		if vectors[i] == nil {
 			vectors[i] = slices.Clone(fresh[place[text]])

@@ -158,6 +158,16 @@ func TestCachedVectorsNeedNoModelAndCanBeForgotten(t *testing.T) {
 	}
 }
 
+func TestAnUncachedTextLeavesNoVector(t *testing.T) {
+	dir := emptyCache(t)
+	if vectors, err := open(t, MiniLM, Options{}).EmbedUncached(t.Context(), []string{"my secret?"}); err != nil || len(vectors[0]) != Dim {
+		t.Fatal(vectors, err)
+	}
+	if files, _ := os.ReadDir(filepath.Join(dir, "vectors")); len(files) > 0 {
+		t.Errorf("the cache holds %v", files)
+	}
+}
+
 func TestACacheThatCannotBeWrittenGetsOneNotice(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(emptyCache(t), "vectors"), nil, 0o600); err != nil {
 		t.Fatal(err)

@@ -26,6 +26,7 @@ type Question struct {
 	Promises  bool // it asks what is owed
 	subject   []string
 	wantsFrom bool
+	negations int
 	having    bool // its verb is "have", which is no term
 }
 
@@ -44,8 +45,8 @@ var (
 
 // Parse reads a question that asker put at now. "I" and "my" mean the asker.
 func Parse(text, asker string, now time.Time) Question {
-	var q Question
 	ws := words.Split(text)
+	q := Question{negations: negations(ws)}
 	if found := dates.Find(ws, now, dates.LeanOf(ws)); len(found) > 0 {
 		q.Period = found[0]
 	}
@@ -90,6 +91,24 @@ func Parse(text, asker string, now time.Time) Question {
 		}
 	}
 	return q
+}
+
+// negations counts the words that turn a question round. One that opens a clause
+// does not: "Doesn't Bo ski?" and "Bo skis, doesn't he?" ask whether he does.
+func negations(ws []words.Word) (n int) {
+	for i, w := range ws {
+		word, _, contracted := strings.Cut(w.Text, "'")
+		if negative[word] && (!contracted || i > 0 && !ws[i-1].Mark()) {
+			n++
+		}
+	}
+	return n
+}
+
+// Denies reports whether a question of yes or no states the denial of a triple.
+// A negation within the triple's own words is not the question's.
+func (q Question) Denies(subject, object string) bool {
+	return max(0, q.negations-negations(words.Split(subject+" "+object)))%2 == 1
 }
 
 func (q *Question) note(terms []string, name bool) {

@@ -2,7 +2,9 @@ package upkeep
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/orrery/orrery/nexus/internal/schema"
 	"github.com/orrery/orrery/nexus/internal/store"
 )
 
@@ -35,4 +37,16 @@ func reviewable(e *store.Element) bool {
 		return e.State == store.Active && e.Status == store.StatusActive && !ours(e)
 	}
 	return false
+}
+
+// KeptAt returns the commit in which an element's stale review was settled with keep, or zero.
+func KeptAt(v *store.View, id store.ID) (int64, error) {
+	if !slices.ContainsFunc(v.Schema().Symbols(schema.ConceptType), func(s *schema.Symbol) bool { return s.Name == "SleepTask" }) {
+		return 0, nil
+	}
+	tasks, err := v.Find(store.Filter{Type: "SleepTask", Key: staleReview + ":" + id.String(), Limit: 1})
+	if len(tasks) == 0 || !ours(tasks[0]) || attribute(tasks[0], "choice") != "keep" {
+		return 0, err
+	}
+	return tasks[0].UpdatedSeq, err
 }
