@@ -40,7 +40,9 @@ linters:
         models:
           files: ["**/internal/models/**", "!$test"]
           list-mode: lax
-          allow: [github.com/orrery/orrery/internal/models]
+          allow:
+            - github.com/orrery/orrery/internal/models
+            - github.com/orrery/orrery/kernels/exact
           deny: *ours
         actor:
           files: ["**/actor/**", "!$test"]

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/params"
@@ -26,9 +25,10 @@ type cell struct {
 type meter struct {
 	indexes []int // of the measured variables
 	values  []float64
+	gather  bool // they are more than anxiety, the usual one, which is read directly
 
 	last, highest, area            []float64
-	time                           time.Time
+	time                           int64
 	ticks, crises, seconds, crisis float64
 	inCrisis                       bool
 }
@@ -42,6 +42,7 @@ func metricNames(measure []string) (names []string) {
 
 func newMeter(measure []string) *meter {
 	m := &meter{last: make([]float64, len(measure)), highest: make([]float64, len(measure)), area: make([]float64, len(measure))}
+	m.gather = !slices.Equal(measure, []string{"anxiety"})
 	variables := actor.Variables()
 	for _, name := range measure {
 		m.indexes = append(m.indexes, slices.Index(variables, name))
@@ -50,13 +51,18 @@ func newMeter(measure []string) *meter {
 }
 
 func (m *meter) tick(s *actor.State) {
-	m.values = s.Values(m.values[:0])
-	now, dt := s.Time(), 0.0
+	if m.gather {
+		m.values = s.Values(m.values[:0])
+	}
+	now, dt := s.Time().UnixNano(), 0.0
 	if m.ticks > 0 {
-		dt = now.Sub(m.time).Seconds()
+		dt = float64(uint64(now-m.time)) / 1e9
 	}
 	for i, index := range m.indexes {
-		x := m.values[index]
+		x := s.Anxiety()
+		if m.gather {
+			x = m.values[index]
+		}
 		if m.ticks == 0 || x > m.highest[i] {
 			m.highest[i] = x
 		}

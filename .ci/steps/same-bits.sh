@@ -3,8 +3,8 @@
 world() { "$@" run first-day --json --no-report --out "$(mktemp -d -p "$CI_TMP")" | grep -o '"world":"[0-9a-f]*"'; }
 want=$(world "$ORRERY")
 GOAMD64=v3 go build -o "$CI_TMP/orrery-v3" ./cmd/orrery
-test "$(world "$CI_TMP/orrery-v3")" = "$want"
-test "$(world env GODEBUG=cpu.fma=off "$ORRERY")" = "$want"
+diff <(echo "$want") <(world "$CI_TMP/orrery-v3")
+diff <(echo "$want") <(world env GODEBUG=cpu.fma=off "$ORRERY")
 echo "first-day under GOAMD64 v1 and v3, and with FMA off: $want"
 
 # The committed sample and the pinned World, where fusing is the default.

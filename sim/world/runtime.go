@@ -23,6 +23,7 @@ type Runtime[S any] struct {
 	domain  Domain[S]
 	options Options[S]
 	actions map[string]*Action[S]
+	recent  [32]*Action[S] // by the length of their names: a tick's few actions then need no hashing
 
 	// state is the State of one of the drafts; the other is the next action's.
 	state       *S
@@ -83,7 +84,7 @@ func (r *Runtime[S]) submit(p *Proposal) {
 	}
 	r.system.Proposals++
 	p.ID = r.system.Proposals
-	a := r.actions[p.Action]
+	a := r.find(p.Action)
 	r.decide(p, a)
 	switch p.Status {
 	case Approved:
@@ -92,6 +93,14 @@ func (r *Runtime[S]) submit(p *Proposal) {
 		r.hold(p)
 	}
 	r.record(Submitted, p)
+}
+
+func (r *Runtime[S]) find(name string) *Action[S] {
+	slot := &r.recent[len(name)%len(r.recent)]
+	if *slot == nil || (*slot).Name != name {
+		*slot = r.actions[name]
+	}
+	return *slot
 }
 
 // execute runs an approved proposal's reducer, and keeps all of its draft or none.

@@ -110,9 +110,18 @@ func (s *State) Nudge(v Variable, share float64) {
 func (s *State) Check() error {
 	// This runs on every action. As an integer, any number that is negative, above 1 or NaN exceeds 1.
 	const one = 0x3ff << 52
-	for v := range s {
-		x := s[v]
-		if math.Float64bits(x) <= one || (x >= 0 && x <= 1) || (Variable(v) == AnxietyMomentum && x >= -1 && x <= 1) {
+	highest := math.Float64bits(math.Abs(s[AnxietyMomentum]))
+	for _, x := range s[:AnxietyMomentum] {
+		highest = max(highest, math.Float64bits(x))
+	}
+	for _, x := range s[AnxietyMomentum+1:] {
+		highest = max(highest, math.Float64bits(x))
+	}
+	if highest <= one {
+		return nil
+	}
+	for v, x := range s {
+		if (x >= 0 && x <= 1) || (Variable(v) == AnxietyMomentum && x >= -1 && x <= 1) {
 			continue
 		}
 		return fmt.Errorf("%v would be %v", Variable(v), x)

@@ -3,6 +3,8 @@ package appraisal
 import (
 	"math"
 	"slices"
+
+	"github.com/orrery/orrery/kernels/exact"
 )
 
 // muting is the share of its emotions that a plainly neutral text loses. They
@@ -11,7 +13,8 @@ const muting = 0.75
 
 // Learned appraises text, given its vector from all-MiniLM-L6-v2. Stress and
 // support are those of the kinds of message (insult, threat, comfort and so on),
-// weighted by how likely text is to be each.
+// weighted by how likely text is to be each. A reading moves the actor, so its
+// arithmetic gives the same bits on every processor.
 func Learned(text string, vector []float32) Reading {
 	w := learned()
 	logits := w.logits(text, vector)
@@ -21,7 +24,7 @@ func Learned(text string, vector []float32) Reading {
 	var meaning [3]float64
 	var total float64
 	for i, logit := range kinds {
-		odds := math.Exp(logit - largest)
+		odds := exact.Exp(logit - largest)
 		w.kinds.addRow(meaning[:], i, odds)
 		total += odds
 	}
@@ -29,7 +32,7 @@ func Learned(text string, vector []float32) Reading {
 
 	reading := Reading{Stress: min(stress, 1), Support: min(support, 1)}
 	for i := range reading.Emotions {
-		reading.Emotions[i] = (1 - muting*neutral) / (1 + math.Exp(-logits[i]))
+		reading.Emotions[i] = (1 - float64(muting*neutral)) / (1 + exact.Exp(-logits[i]))
 	}
 	return reading
 }

@@ -29,7 +29,7 @@ type matrix struct {
 // addRow adds x times row i to sums.
 func (m matrix) addRow(sums []float64, i int, x float64) {
 	for j, count := range m.counts[i*len(m.steps):][:len(m.steps)] {
-		sums[j] += x * m.steps[j] * float64(int8(count))
+		sums[j] += float64(x * m.steps[j] * float64(int8(count)))
 	}
 }
 

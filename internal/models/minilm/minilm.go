@@ -163,7 +163,7 @@ func pool(chunks []chunk) ([]float32, error) {
 	}
 	var squares float64
 	for _, x := range total {
-		squares += x * x
+		squares += float64(x * x) // the conversion forbids a fused add
 	}
 	length := math.Sqrt(squares)
 	if !(length > 0 && length < math.MaxFloat64) {
