@@ -11,16 +11,20 @@ const (
 
 // Exp returns e**x.
 func Exp(x float64) float64 {
+	// Near zero, as for any short time step, there is no power of two to take out.
+	k, r := 0.0, x
 	switch {
+	case x >= -0.34 && x <= 0.34:
 	case x != x:
 		return x
 	case x > 710:
 		return math.Inf(1)
 	case x < -746:
 		return 0
+	default:
+		k = math.Floor(float64(x*math.Log2E) + 0.5)
+		r = x - float64(k*ln2Head) - float64(k*ln2Tail)
 	}
-	k := math.Floor(float64(x*math.Log2E) + 0.5)
-	r := x - float64(k*ln2Head) - float64(k*ln2Tail)
 
 	// Taylor's series on |r| ≤ ln 2 / 2, in pairs of terms so that they overlap in the pipeline.
 	r2 := float64(r * r)
@@ -30,7 +34,10 @@ func Exp(x float64) float64 {
 	high := line(line(1.0/3628800, 1.0/39916800, r), line(1.0/479001600, 1.0/6227020800, r), r2)
 	y := 1 + line(r, line(low, line(mid, high, r4), r4), r2)
 
-	if k < -1021 || k > 1023 {
+	switch {
+	case k == 0:
+		return y
+	case k < -1021 || k > 1023:
 		return math.Ldexp(y, int(k))
 	}
 	return float64(y * math.Float64frombits(uint64(int64(k)+1023)<<52))
