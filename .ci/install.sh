@@ -1,7 +1,7 @@
 # Sourced by .ci/run. Each part is skipped once it is in place.
 mkdir -p "$CI_TOOLS"
 
-packages=(gcc g++ chromium fonts-dejavu-core qemu-user-static libc6-arm64-cross pocl-opencl-icd ocl-icd-libopencl1 time)
+packages=(gcc g++ chromium ffmpeg fonts-dejavu-core qemu-user-static libc6-arm64-cross pocl-opencl-icd ocl-icd-libopencl1 time)
 if dpkg-query -W -f '${db:Status-Status}\n' "${packages[@]}" 2>&1 | grep -vx installed >/dev/null ||
   ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   root=()
@@ -23,3 +23,7 @@ if [ ! -x "$CI_TOOLS/lint/bin/golangci-lint" ]; then
     GOBIN="$CI_TOOLS/lint/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
   fi
 fi
+
+for part in .ci/install.d/*.sh; do
+  [ ! -e "$part" ] || source "$part"
+done

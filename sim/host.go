@@ -44,6 +44,9 @@ func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir s
 	return h, nil
 }
 
+// away runs a slow call, such as a model's or a tool's, that touches nothing of the host's.
+func (h *host) away(call func()) { call() }
+
 func (h *host) close() error {
 	return errors.Join(h.memory.close(), h.reader.embedder.Close(), h.contents.Close())
 }
