@@ -1,0 +1,89 @@
+// Package marking scores an answer, or a list of retrieved ids, against a key.
+package marking
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Words folds case and splits at all but letters and digits. A Chinese or Japanese character is a word.
+func Words(text string) (words []string) {
+	var spaced strings.Builder
+	for _, r := range cases.Fold().String(norm.NFKC.String(text)) {
+		switch {
+		case r == '\'' || r == '’':
+			spaced.WriteByte(' ')
+		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
+			spaced.WriteString(" " + string(r) + " ")
+		case unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
+			spaced.WriteRune(r)
+		default:
+			spaced.WriteByte(' ')
+		}
+	}
+	return strings.Fields(spaced.String())
+}
+
+// terms drops the articles, as SQuAD's scoring does, unless nothing else is left.
+func terms(text string) []string {
+	words := Words(text)
+	if kept := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w == "a" || w == "an" || w == "the" }); len(kept) > 0 {
+		return kept
+	}
+	return words
+}
+
+// Exact is 1 if the answer is the key but for case, punctuation and articles.
+func Exact(answer, key string) float64 { return Point(slices.Equal(terms(answer), terms(key))) }
+
+// F1 is the harmonic mean of the shares of the answer's words in the key, and of the key's in the answer.
+func F1(answer, key string) float64 {
+	given, wanted := terms(answer), terms(key)
+	total, shared := len(given)+len(wanted), 0
+	if total == 0 {
+		return 1
+	}
+	for _, word := range given {
+		if at := slices.Index(wanted, word); at >= 0 {
+			wanted, shared = slices.Delete(wanted, at, at+1), shared+1
+		}
+	}
+	return 2 * float64(shared) / float64(total)
+}
+
+// Find returns the number of words before a phrase in a text, or -1 if it is not there.
+func Find(text, phrase string) int {
+	words, wanted := Words(text), Words(phrase)
+	for at := 0; len(wanted) > 0 && at+len(wanted) <= len(words); at++ {
+		if slices.Equal(words[at:at+len(wanted)], wanted) {
+			return at
+		}
+	}
+	return -1
+}
+
+// Recall is the share of the evidence that was found. The evidence has at least one id, and each once.
+func Recall(found, evidence []string) float64 {
+	hits := 0
+	for _, id := range evidence {
+		if slices.Contains(found, id) {
+			hits++
+		}
+	}
+	return float64(hits) / float64(len(evidence))
+}
+
+// Hit is 1 if any of the evidence was found.
+func Hit(found, evidence []string) float64 { return Point(Recall(found, evidence) > 0) }
+
+// Point is 1 for true and 0 for false.
+func Point(earned bool) float64 {
+	if earned {
+		return 1
+	}
+	return 0
+}
