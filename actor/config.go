@@ -14,7 +14,7 @@ import (
 
 // Equations is the version of this package's arithmetic and of its hashed form.
 // It goes up whenever the same inputs could give another World id.
-const Equations = 1
+const Equations = 2
 
 // Params are every mechanism's switch and constants. Each is declared, with its
 // default, range and meaning, beside the equation that uses it.

@@ -94,7 +94,7 @@ func Embed(ctx context.Context, opts EmbedOptions) (result EmbedResult, err erro
 		if err != nil {
 			return result, err
 		}
-		defer peer.stop()
+		defer peer.Stop()
 		if _, _, err := peer.embed(warmUp); err != nil {
 			return result, err
 		}

@@ -1,30 +1,23 @@
 package bench
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	_ "embed"
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 
+	"github.com/orrery/orrery/bench/internal/python"
 	"github.com/orrery/orrery/nexus"
 )
-
-//go:embed peers/recall_fts5_faiss.py
-var recallPeerScript string
 
 const recallQueries = 101
 
@@ -70,7 +63,7 @@ func recallAtSize(ctx context.Context, dir string, n int, opts NexusOptions) ([]
 		if peer, err = startRecallPeer(ctx, dir, cmp.Or(opts.Threads, runtime.GOMAXPROCS(0))); err != nil {
 			return nil, err
 		}
-		defer peer.stop()
+		defer peer.Stop()
 	}
 	// The two take turns, so that whatever else the machine does slows them alike.
 	var ours, theirs []float64
@@ -140,51 +133,23 @@ func watchResident(ctx context.Context) (func() uint64, error) {
 
 // A recallPeer is FTS5 and FAISS, waiting in a Python process.
 type recallPeer struct {
-	cmd    *exec.Cmd
-	in     *json.Encoder
-	out    *json.Decoder
-	stderr bytes.Buffer
-	reply  struct {
+	*python.Process
+	reply struct {
 		Version string
 		Seconds float64
 		Hits    []int
 	}
 }
 
-const recallPeerHint = "set ORRERY_PYTHON to a Python that has faiss-cpu"
-
 func startRecallPeer(ctx context.Context, dir string, threads int) (*recallPeer, error) {
-	python := cmp.Or(os.Getenv("ORRERY_PYTHON"), "python3")
-	p := &recallPeer{cmd: exec.CommandContext(ctx, python, "-c", recallPeerScript, dir, strconv.Itoa(recallDims), strconv.Itoa(threads))}
-	// Its idle threads would otherwise spin through our turn.
-	p.cmd.Env, p.cmd.Stderr = append(os.Environ(), "PYTHONSAFEPATH=1", "OMP_WAIT_POLICY=passive"), &p.stderr
-	in, inErr := p.cmd.StdinPipe()
-	out, outErr := p.cmd.StdoutPipe()
-	if err := cmp.Or(inErr, outErr); err != nil {
-		return nil, err
-	}
-	if err := p.cmd.Start(); err != nil {
-		return nil, fmt.Errorf("the peer did not start: %w; %s", err, recallPeerHint)
-	}
-	p.in, p.out = json.NewEncoder(in), json.NewDecoder(out)
-	return p, nil
+	p, err := python.Start(ctx, python.Script{
+		Files: peers, Path: "peers/recall_fts5_faiss.py", Needs: "faiss-cpu",
+		Args: []string{dir, strconv.Itoa(recallDims), strconv.Itoa(threads)},
+		Env:  []string{"OMP_WAIT_POLICY=passive"}, // or its idle threads would spin through our turn
+	})
+	return &recallPeer{Process: p}, err
 }
 
 func (p *recallPeer) ask(q nexus.Query) error {
-	err := p.in.Encode(map[string]any{"text": q.Text, "vector": q.Vector})
-	if err == nil {
-		err = p.out.Decode(&p.reply)
-	}
-	if err != nil {
-		p.stop()
-		said := strings.TrimSpace(p.stderr.String())
-		return fmt.Errorf("the peer failed: %s; %s", cmp.Or(said[strings.LastIndexByte(said, '\n')+1:], err.Error()), recallPeerHint)
-	}
-	return nil
-}
-
-// stop may be called twice.
-func (p *recallPeer) stop() {
-	_ = p.cmd.Process.Kill()
-	_ = p.cmd.Wait()
+	return p.Ask(map[string]any{"text": q.Text, "vector": q.Vector}, &p.reply)
 }

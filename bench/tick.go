@@ -2,23 +2,19 @@ package bench
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/orrery/orrery/bench/internal/python"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/scenarios"
@@ -104,7 +100,7 @@ func tickRun(ctx context.Context, opts *TickOptions, dir string) (TickRow, error
 		row.Seconds = min(row.Seconds, time.Since(began).Seconds()/float64(opts.Ticks))
 		if opts.Peers {
 			request := map[string]any{"op": "run", "stresses": stresses, "ticks": filepath.Join(out, sim.TraceDir, trace.TicksFile)}
-			if err := row.askMesa(ctx, dir, request, opts.Ticks); err != nil {
+			if err := row.askMesa(ctx, request, opts.Ticks); err != nil {
 				return row, err
 			}
 		}
@@ -155,33 +151,18 @@ func tickSweep(ctx context.Context, opts *TickOptions, dir string) (TickRow, err
 		n := i * (row.N - 1) / (sample - 1)
 		cells = append(cells, [3]float64{t.Axes[0].Values[n], t.Axes[1].Values[n], t.Metrics[0].Values[n]})
 	}
-	err = row.askMesa(ctx, dir, map[string]any{"op": "sweep", "stresses": stresses, "cells": cells, "threads": threads}, sample*len(stresses))
+	err = row.askMesa(ctx, map[string]any{"op": "sweep", "stresses": stresses, "cells": cells, "threads": threads}, sample*len(stresses))
 	return row, err
 }
 
-//go:embed peers/tick_mesa.py
-var mesaScript []byte
-
 // askMesa has the peer do the same work, and keeps its best time. Outputs that differ are an error.
-func (r *TickRow) askMesa(ctx context.Context, dir string, request map[string]any, ticks int) error {
-	script := filepath.Join(dir, "tick_mesa.py")
-	input, err := json.Marshal(request)
-	if err := errors.Join(err, os.WriteFile(script, mesaScript, 0o644)); err != nil {
-		return err
-	}
-	var complaint strings.Builder
-	cmd := exec.CommandContext(ctx, cmp.Or(os.Getenv("ORRERY_PYTHON"), "python3"), script)
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &complaint
-	output, err := cmd.Output()
-	if err != nil {
-		return fmt.Errorf("the peer failed (%w); set ORRERY_PYTHON to a Python that has mesa, networkx and pyarrow\n%s", err, &complaint)
-	}
+func (r *TickRow) askMesa(ctx context.Context, request map[string]any, ticks int) error {
 	var reply struct {
 		Seconds, Difference float64
 		Version             string
 	}
-	if err := json.Unmarshal(output, &reply); err != nil {
-		return fmt.Errorf("the peer's reply: %w", err)
+	if err := python.Once(ctx, python.Script{Files: peers, Path: "peers/tick_mesa.py", Needs: "mesa, networkx and pyarrow"}, request, &reply); err != nil {
+		return err
 	}
 	if !(reply.Difference < 1e-9) {
 		return fmt.Errorf("%s's outputs differ from ours by %g, so the times do not compare", reply.Version, reply.Difference)

@@ -20,7 +20,7 @@ type Bench struct {
 	backends []kernels.Backend
 	threads  []int
 	given    *workload // the user's data, if any
-	python   *python
+	python   *server
 	peers    []peer
 	result   Result
 }
@@ -60,7 +60,7 @@ func Prepare(ctx context.Context, config Config) (_ *Bench, err error) {
 // Close ends the peers' process.
 func (b *Bench) Close() {
 	if b.python != nil {
-		b.python.stop()
+		b.python.Stop()
 	}
 }
 

@@ -29,7 +29,7 @@ var peers = []peer{
 
 // findPeers starts Python, and notes each peer that it lacks.
 func (b *Bench) findPeers(ctx context.Context) (err error) {
-	if b.python, err = startPython(ctx); err != nil {
+	if b.python, err = startServer(ctx); err != nil {
 		return err
 	}
 	for _, p := range peers {
@@ -46,7 +46,7 @@ func (b *Bench) findPeers(ctx context.Context) (err error) {
 			return cmp.Or(ctx.Err(), fault.Errorf("%w", err))
 		}
 		if found.Missing != "" {
-			b.note(fmt.Sprintf("%s is left out: %s; %s", p.name, found.Missing, pythonHint))
+			b.note(fmt.Sprintf("%s is left out: %s; set ORRERY_PYTHON to a Python that has %s", p.name, found.Missing, pythonNeeds))
 			continue
 		}
 		b.peers = append(b.peers, p)
@@ -58,7 +58,7 @@ func (b *Bench) findPeers(ctx context.Context) (err error) {
 }
 
 // share sends the peers the very numbers that the backends get.
-func (w *workload) share(p *python) error {
+func (w *workload) share(p *server) error {
 	flat := func(name string, values []float32, columns int) error {
 		return p.send(name, len(values)/columns, columns, func(i int, row []float32) { copy(row, values[i*columns:]) })
 	}
@@ -81,7 +81,7 @@ func (w *workload) share(p *python) error {
 // remote is a peer as a contender. Python holds the clock, so the pipe is not timed.
 type remote struct {
 	*workload
-	python  *python
+	python  *server
 	peer    string
 	op      op
 	threads int

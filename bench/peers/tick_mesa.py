@@ -208,9 +208,9 @@ def main() -> None:
         import multiprocessing
 
         multiprocessing.set_start_method("fork", force=True)
-    request = json.load(sys.stdin)
+    request = json.loads(sys.stdin.readline())
     reply = {"run": run, "sweep": sweep}[request["op"]](request)
-    json.dump({**reply, "version": f"Mesa {mesa.__version__}"}, sys.stdout)
+    print(json.dumps({**reply, "version": f"Mesa {mesa.__version__}"}), flush=True)
 
 
 if __name__ == "__main__":

@@ -5,20 +5,9 @@ import (
 	"io"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/orrery/orrery/internal/app"
 )
-
-// oneLine keeps remembered text from steering the terminal or posing as a line of ours.
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
 
 func printMemoryReceipt(w io.Writer, r app.MemoryReceipt) {
 	fmt.Fprintf(w, "%s %s: %s", r.ID, r.State, r.Disposition)
@@ -27,14 +16,14 @@ func printMemoryReceipt(w io.Writer, r app.MemoryReceipt) {
 	}
 	fmt.Fprintln(w)
 	for _, c := range r.Claims {
-		fmt.Fprintf(w, "  %s %s: %s, from %s (%s", c.Proposition, c.Status, oneLine(c.Sentence), c.From.Format(time.DateOnly), c.Novelty)
+		fmt.Fprintf(w, "  %s %s: %s, from %s (%s", c.Proposition, c.Status, plain(c.Sentence), c.From.Format(time.DateOnly), c.Novelty)
 		if len(c.Ended) > 0 {
 			fmt.Fprintf(w, "; ends %s", strings.Join(c.Ended, ", "))
 		}
 		fmt.Fprintln(w, ")")
 	}
 	for _, c := range r.Commitments {
-		fmt.Fprintf(w, "  %s commitment: %s\n", c.ID, oneLine(c.Summary))
+		fmt.Fprintf(w, "  %s commitment: %s\n", c.ID, plain(c.Summary))
 	}
 	if r.Experience != "" {
 		fmt.Fprintf(w, "  %s experience\n", r.Experience)
@@ -51,10 +40,10 @@ func printMemoryAnswer(w io.Writer, a app.MemoryAnswer) {
 		if item.Status != "" {
 			label += ", " + string(item.Status)
 		}
-		fmt.Fprintf(w, "  %s %s: %s\n", item.ID, label, oneLine(item.Text))
+		fmt.Fprintf(w, "  %s %s: %s\n", item.ID, label, plain(item.Text))
 		var about []string
 		if item.From != "" {
-			about = append(about, oneLine(item.From))
+			about = append(about, plain(item.From))
 		}
 		if !item.Time.IsZero() {
 			about = append(about, item.Time.Format(time.DateOnly))
@@ -66,14 +55,14 @@ func printMemoryAnswer(w io.Writer, a app.MemoryAnswer) {
 			about = append(about, item.Receipt)
 		}
 		if item.Note != "" {
-			about = append(about, oneLine(item.Note))
+			about = append(about, plain(item.Note))
 		}
 		if about != nil {
 			fmt.Fprintf(w, "      %s\n", strings.Join(about, ", "))
 		}
 	}
 	for _, warning := range a.Warnings {
-		fmt.Fprintf(w, "warning: %s\n", oneLine(warning))
+		fmt.Fprintf(w, "warning: %s\n", plain(warning))
 	}
 	if len(a.Omitted) > 0 {
 		fmt.Fprintf(w, "left out (see --expand): %s\n", strings.Join(a.Omitted, " "))
@@ -83,6 +72,6 @@ func printMemoryAnswer(w io.Writer, a app.MemoryAnswer) {
 func printMemoryErasure(w io.Writer, e app.MemoryErasure) {
 	fmt.Fprintf(w, "%s %s: %s\n", e.Receipt, e.Status, strings.Join(e.Elements, " "))
 	for _, copyOf := range e.Remaining {
-		fmt.Fprintf(w, "  not erased: %s\n", oneLine(copyOf))
+		fmt.Fprintf(w, "  not erased: %s\n", plain(copyOf))
 	}
 }

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/orrery/orrery/internal/models"
@@ -58,9 +57,7 @@ func Basin(ctx context.Context, request BasinRequest, o Options) (*BasinResult, 
 	}
 	m, err := basin.Release(ctx, points, opts)
 	if err != nil {
-		if o.Out == "" {
-			_ = os.Remove(dir) // ours, and still empty
-		}
+		o.unclaim(dir, o.Out == "")
 		return nil, fmt.Errorf("%s: %w", request.Run, err)
 	}
 	for _, notice := range m.Notices() {

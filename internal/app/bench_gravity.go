@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/orrery/orrery/bench/gravity"
@@ -38,7 +37,7 @@ func BenchGravity(ctx context.Context, config BenchGravityOptions, opts Options)
 		return result, err
 	}
 	if result.Result, err = bench.Run(ctx); err != nil {
-		_ = os.Remove(result.Out) // still empty
+		opts.unclaim(result.Out, true)
 		return result, err
 	}
 	if err := result.SaveTables(result.Out); err != nil {

@@ -37,3 +37,14 @@ func (o Options) claimOut(name string) (string, error) {
 		}
 	}
 }
+
+// unclaim gives back a folder from claimOut that stayed empty, unless the user made it.
+func (o Options) unclaim(dir string, ours bool) {
+	// Remove takes only empty folders, and one that stays does no harm.
+	if ours {
+		_ = os.Remove(dir)
+	}
+	if o.Out == "" {
+		_ = os.Remove(filepath.Dir(dir))
+	}
+}

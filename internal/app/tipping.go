@@ -121,14 +121,3 @@ func (o Options) study(ctx context.Context, name string, report bool, compute fu
 	}
 	return Output{Out: dir, Report: filepath.Join(dir, sim.ReportFile)}, nil
 }
-
-// unclaim gives back a folder from claimOut that stayed empty, unless the user made it.
-func (o Options) unclaim(dir string, ours bool) {
-	// Remove takes only empty folders, and one that stays does no harm.
-	if ours {
-		_ = os.Remove(dir)
-	}
-	if o.Out == "" {
-		_ = os.Remove(filepath.Dir(dir))
-	}
-}
