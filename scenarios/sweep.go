@@ -24,6 +24,7 @@ import (
 	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/scenarios/internal/design"
+	"github.com/orrery/orrery/scenarios/internal/meter"
 	"github.com/orrery/orrery/sim"
 	"github.com/orrery/orrery/sim/event"
 )
@@ -177,7 +178,7 @@ func (r *SweepResult) tabulate(w *sweep, cells []cell) {
 		}
 		t.Axes = append(t.Axes, column)
 	}
-	for m, name := range metricNames(plan.Measure) {
+	for m, name := range meter.Names(plan.Measure) {
 		values := slices.Repeat([]float64{math.NaN()}, len(cells))
 		for n, c := range cells {
 			if c.Error == "" {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/scenarios/internal/meter"
 	"github.com/orrery/orrery/sensors"
 	"github.com/orrery/orrery/sim"
 	"github.com/orrery/orrery/sim/event"
@@ -88,7 +89,7 @@ func (w *sweep) finished(dir string) (done []cell, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	metrics := len(metricNames(w.Scenario.Sweep.Measure))
+	metrics := len(meter.Names(w.Scenario.Sweep.Measure))
 	for line := range bytes.Lines(lines) {
 		var c cell
 		if json.Unmarshal(line, &c) == nil && c.Cell >= 0 && c.Cell < w.cells() && len(c.Metrics) == metrics && c.Error == "" {
@@ -137,11 +138,11 @@ func OpenCell(ctx context.Context, dir string, n int, runDir string, options sim
 		return nil, err
 	}
 	setup.Name += fmt.Sprint("-cell-", n)
-	m := newMeter(w.Scenario.Sweep.Measure)
-	options.OnTick = m.tick
+	m := meter.New(w.Scenario.Sweep.Measure)
+	options.OnTick = m.Tick
 	summary, err := sim.Run(ctx, runDir, setup, w.events.Source(), options)
 	if err == nil && at >= 0 && summary.Status == sim.Finished &&
-		(summary.Digest.String() != done[at].Digest || !slices.Equal(m.metrics(summary.Failures), done[at].Metrics)) {
+		(summary.Digest.String() != done[at].Digest || !slices.Equal(m.Metrics(summary.Failures), done[at].Metrics)) {
 		err = fmt.Errorf("the run ends in the digest %s, and the sweep's cell in %s; embeddings can differ between machines", summary.Digest, done[at].Digest)
 	}
 	return summary, err

@@ -26,12 +26,11 @@ type host struct {
 }
 
 func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir string) (*host, error) {
-	settings := setup.Settings.Models
-	embedder, err := models.NewEmbedder(settings.Embedder, models.Options{Threads: options.Threads, Device: settings.Device, Log: options.Log})
+	reader, err := newReader(&setup.Settings, options)
 	if err != nil {
 		return nil, err
 	}
-	h := &host{contents: contents, reader: reader{embedder: embedder}, backend: options.Backend}
+	h := &host{contents: contents, reader: reader, backend: options.Backend}
 	h.memory = memory{host: h, dir: nexusDir, threads: options.Threads}
 	h.handlers = world.Host{
 		actor.EffectPerceive:  world.Handles(h.perceive),
@@ -48,7 +47,7 @@ func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir s
 func (h *host) away(call func()) { call() }
 
 func (h *host) close() error {
-	return errors.Join(h.memory.close(), h.reader.embedder.Close(), h.contents.Close())
+	return errors.Join(h.memory.close(), h.reader.close(), h.contents.Close())
 }
 
 // handlerName says what does a kind of effect, for the trace.

@@ -12,11 +12,29 @@ import (
 // reader embeds and appraises texts. It asks a fork's parent before it asks a model.
 type reader struct {
 	embedder *models.Embedder
+	shared   *shelf                    // set if the embedder is not this reader's own
 	ready    map[string]content.Matter // the present window's
 	used     bool
 
 	parent    *content.Store
 	inherited map[[sha256.Size]byte]uint64 // the handles of the parent's readings, by their text's hash
+}
+
+func newReader(settings *Settings, options *Options) (r reader, err error) {
+	name, modelOptions := settings.Models.Embedder, models.Options{Threads: options.Threads, Device: settings.Models.Device, Log: options.Log}
+	if options.Readings == nil {
+		r.embedder, err = models.NewEmbedder(name, modelOptions)
+	} else if r.shared, err = options.Readings.shelf(name, modelOptions); err == nil {
+		r.embedder = r.shared.embedder
+	}
+	return r, err
+}
+
+func (r *reader) close() error {
+	if r.shared != nil {
+		return nil
+	}
+	return r.embedder.Close()
 }
 
 // inherit makes another run's readings available.
@@ -72,18 +90,32 @@ func (r *reader) read(ctx context.Context, texts ...string) ([]content.Matter, e
 		return readings, nil
 	}
 
-	vectors, err := r.embedder.Embed(ctx, missing)
+	var fresh []content.Matter
+	var err error
+	if r.shared != nil {
+		fresh, err = r.shared.read(ctx, missing)
+	} else {
+		fresh, err = embedAndAppraise(ctx, r.embedder, missing)
+	}
 	if err != nil {
 		return nil, err
 	}
-	for i, text := range texts {
+	for i := range readings {
 		if readings[i].Vector == nil {
-			a := r.embedder.Appraiser().Appraise(text, vectors[0])
-			readings[i] = content.Matter{Vector: vectors[0], Emotions: a.Emotions, Stress: a.Stress, Support: a.Support}
-			vectors = vectors[1:]
+			readings[i], fresh = fresh[0], fresh[1:]
 		}
 	}
 	return readings, nil
+}
+
+func embedAndAppraise(ctx context.Context, embedder *models.Embedder, texts []string) ([]content.Matter, error) {
+	vectors, err := embedder.Embed(ctx, texts)
+	readings := make([]content.Matter, len(vectors))
+	for i, vector := range vectors {
+		a := embedder.Appraiser().Appraise(texts[i], vector)
+		readings[i] = content.Matter{Vector: vector, Emotions: a.Emotions, Stress: a.Stress, Support: a.Support}
+	}
+	return readings, err
 }
 
 // Name and Embed make the reader the Nexus's embedder too.

@@ -82,6 +82,8 @@ type Options struct {
 	Threads int             // zero for all cores
 	Log     io.Writer       // the progress of downloads; may be nil
 
+	Readings *Readings // shared with other engines; nil for an embedder of its own
+
 	// Notices are kept in the manifest, with the run's own.
 	Notices []string
 	// OnTick, if set, is called after each tick with the state, which it may read until it returns.

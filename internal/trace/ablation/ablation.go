@@ -1,4 +1,5 @@
-package study
+// Package ablation holds the results of a ladder, for its tables and its report.
+package ablation
 
 // AllTasks names the rows of a ladder that pool every task.
 const AllTasks = "all"
