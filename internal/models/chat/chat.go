@@ -1,89 +1,103 @@
-// Package chat is the client for language models.
+// Package chat asks language models, whoever serves them. It holds what all
+// providers share: roles, retries, the fallback, the budget and the cache. The
+// makers' SDKs are in its subpackages, which register themselves when imported.
 package chat
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"net/url"
-	"os"
-	"time"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
+	"encoding/json"
+	"strings"
 )
 
-// OpenAI is the provider for OpenAI's own API and every server that speaks it,
-// such as llama.cpp, Ollama and vLLM.
-const OpenAI = "openai"
+// Role is a job that one model does.
+type Role string
 
+// The roles.
 const (
-	keyVariable = "OPENAI_API_KEY"
-	openAIURL   = "https://api.openai.com/v1"
-	patience    = 2 * time.Minute // a local model on a processor is slow
+	Main      Role = "main"      // thinks on each pulse
+	Auxiliary Role = "auxiliary" // summarises and dreams
+	Small     Role = "small"     // classifies, often and cheaply
+	Vision    Role = "vision"    // describes images
 )
 
-// Config names a model. Its fields are the parameters models.main.*.
-type Config struct {
-	Provider string
-	URL      string // empty for the provider's own
-	Name     string
+// Roles lists every role.
+var Roles = [...]Role{Main, Auxiliary, Small, Vision}
+
+// Request is one question to a model.
+type Request struct {
+	System   string
+	Messages []Message // oldest first; the oldest are dropped if the model's window overflows
+	Tools    []Tool
+	// Schema is a JSON Schema of an object. If it is set, a reply whose Text does not meet it is an error.
+	Schema    string
+	MaxTokens int // zero for the role's own limit, which it cannot exceed
 }
 
-// configError is a setting that the user can mend.
-type configError struct{ error }
-
-func (configError) BadInput() bool { return true }
-
-// Client talks to one model.
-type Client struct {
-	name, host  string
-	completions openai.ChatCompletionService
+// Prompt returns a request of one message.
+func Prompt(system, user string) Request {
+	return Request{System: system, Messages: []Message{{Text: user}}}
 }
 
-// New checks the settings and returns a client. It makes no request.
-func New(c Config) (*Client, error) {
-	key := os.Getenv(keyVariable)
-	switch {
-	case c.Provider != OpenAI:
-		return nil, configError{fmt.Errorf("models.main.provider is %q; the one provider is %q, which also serves for local servers that speak its API", c.Provider, OpenAI)}
-	case c.Name == "":
-		return nil, configError{errors.New("models.main.name is not set; name the model that the server should run")}
-	case c.URL == "" && key == "":
-		return nil, configError{fmt.Errorf("%s is not set; set it, or point models.main.url at a local server", keyVariable)}
-	case c.URL == "":
-		c.URL = openAIURL
-	}
-	address, err := url.Parse(c.URL)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, configError{errors.New("models.main.url is not an address such as http://127.0.0.1:8080/v1")}
-	}
-	options := []option.RequestOption{option.WithBaseURL(c.URL), option.WithRequestTimeout(patience)}
-	if key != "" {
-		options = append(options, option.WithAPIKey(key))
-	}
-	// The service alone, not openai.NewClient, which would link in every other API.
-	return &Client{c.Name, address.Host, openai.NewChatCompletionService(options...)}, nil
+// Message is one turn of a conversation.
+type Message struct {
+	Own    bool // the model's own turn, not the user's
+	Text   string
+	Images []Image // in a user's turn
+	Calls  []Call  // in the model's own turn
 }
 
-// Name returns the provider and the model, as "openai/NAME".
-func (c *Client) Name() string { return OpenAI + "/" + c.name }
+// Image is an encoded picture.
+type Image struct {
+	MIME string // such as "image/jpeg"
+	Data []byte
+}
 
-// Complete returns the model's whole reply to one message.
-func (c *Client) Complete(ctx context.Context, system, user string) (string, error) {
-	reply, err := c.completions.New(ctx, openai.ChatCompletionNewParams{
-		Model:    c.name,
-		Messages: []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(system), openai.UserMessage(user)},
-	})
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("asking %s at %s: %w", c.name, c.host, err)
-	case len(reply.Choices) == 0:
-		return "", fmt.Errorf("%s at %s sent no reply", c.name, c.host)
-	case reply.Choices[0].FinishReason == "length":
-		return "", fmt.Errorf("the reply of %s was cut off at the server's length limit", c.name)
-	case reply.Choices[0].Message.Refusal != "":
-		return "", fmt.Errorf("%s refused to answer", c.name)
+// Tool is a function that the model may call.
+type Tool struct {
+	Name, Description string
+	Parameters        string // a JSON Schema of an object; empty for none
+}
+
+// Schema returns the tool's parameters, decoded.
+func (t Tool) Schema() map[string]any {
+	schema := Object(t.Parameters)
+	if schema["type"] = "object"; schema["properties"] == nil {
+		schema["properties"] = map[string]any{}
 	}
-	return reply.Choices[0].Message.Content, nil
+	return schema
+}
+
+// Call is a model's call of a tool. In a request it carries its result, so that
+// neither can be sent without the other. In a reply it is as the model wrote it:
+// the tool may not exist, and Args may not be JSON.
+type Call struct {
+	Name   string `json:"name"`
+	Args   string `json:"args,omitempty"`
+	Result string `json:"result,omitempty"`
+	Failed bool   `json:"failed,omitempty"`
+}
+
+// Reply is a model's whole answer, without its hidden reasoning.
+type Reply struct {
+	Text      string `json:"text,omitempty"`
+	Calls     []Call `json:"calls,omitempty"`
+	Truncated bool   `json:"truncated,omitempty"` // it ran into MaxTokens
+	Model     string `json:"model"`               // that answered, as "provider/name"
+	Usage     Usage  `json:"usage"`
+	Cached    bool   `json:"-"`
+}
+
+// Usage counts a call's tokens.
+type Usage struct {
+	Input  int64 `json:"input"`
+	Output int64 `json:"output"`
+}
+
+// Object decodes a JSON object, keeping its numbers exact. Anything else gives an empty one.
+func Object(text string) map[string]any {
+	var object map[string]any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if decoder.UseNumber(); decoder.Decode(&object) != nil || object == nil {
+		return map[string]any{}
+	}
+	return object
 }

@@ -1,0 +1,143 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// line is the way to one model: its retries, and what has been learned of its server.
+type line struct {
+	models *Models
+	role   Role
+	config *Config
+	name   string
+
+	mu    sync.Mutex
+	known knowledge
+}
+
+type knowledge struct {
+	notBefore time.Time // by Retry-After
+	down      bool      // the last call failed at every attempt, so the next gets only one
+	noSchema  bool
+	noSeed    bool
+}
+
+func (l *line) String() string { return l.config.Provider + "/" + l.name }
+
+// learn changes what is known, and returns it.
+func (l *line) learn(change func(*knowledge)) knowledge {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	change(&l.known)
+	return l.known
+}
+
+// ask tries until it has a reply or has no reason to try again. It adds every attempt to use.
+func (l *line) ask(ctx context.Context, r Request, use *Use) (Reply, *Failure) {
+	settings := &l.models.settings
+	for retries := int64(0); ; {
+		known := l.learn(func(*knowledge) {})
+		wait := time.Until(known.notBefore)
+		if wait > seconds(settings.MaxWait) {
+			return Reply{}, &Failure{cause: "the server asked for a wait longer than models.max_wait"}
+		}
+		if !pause(ctx, wait) {
+			return Reply{}, errStopped
+		}
+		reply, f := l.attempt(ctx, &r, known, use)
+		if f == nil {
+			l.learn(func(k *knowledge) { k.down = false })
+			return reply, nil
+		}
+		l.models.warn(l, f)
+		if f.wait > 0 {
+			l.learn(func(k *knowledge) { k.notBefore = time.Now().Add(f.wait) })
+		}
+		switch {
+		case f.overflow() && len(r.Messages) > 1:
+			use.Dropped += len(r.Messages) / 2
+			r.Messages = r.Messages[len(r.Messages)/2:]
+		case r.Schema != "" && !known.noSchema && f.rejects("schema", "response_format", "output_config", "grammar"):
+			l.learn(func(k *knowledge) { k.noSchema = true })
+		case !known.noSeed && f.rejects("seed"):
+			l.learn(func(k *knowledge) { k.noSeed = true })
+		case !f.transient || retries >= settings.Retries || known.down && f.wait <= 0 || f.wait > seconds(settings.MaxWait):
+			l.learn(func(k *knowledge) { k.down = f.transient })
+			return Reply{}, f
+		default:
+			// The jitter keeps a ladder's threads from coming back all at once.
+			backoff := min(settings.Backoff*float64(int64(1)<<retries)*(1+rand.Float64()/4), settings.MaxWait)
+			if retries++; f.wait <= 0 && !pause(ctx, seconds(backoff)) {
+				return Reply{}, errStopped
+			}
+		}
+		use.Setbacks = append(use.Setbacks, fmt.Sprintf("%s: %v", l, f))
+	}
+}
+
+func pause(ctx context.Context, wait time.Duration) bool {
+	if wait > 0 {
+		select {
+		case <-ctx.Done():
+		case <-time.After(wait):
+		}
+	}
+	return ctx.Err() == nil
+}
+
+// attempt makes one HTTP request.
+func (l *line) attempt(ctx context.Context, r *Request, known knowledge, use *Use) (Reply, *Failure) {
+	m, wire := l.models, &exchange{}
+	a := &Attempt{
+		Request: portable(*r), HTTP: &http.Client{Transport: wire},
+		URL: l.config.URL, Key: keyOf(l.config.Provider), Model: l.name, Temperature: m.settings.Temperature,
+	}
+	if !known.noSeed {
+		a.Seed = 1 + int32(m.options.Seed%(1<<31-1))
+	}
+	if a.Schema != "" {
+		// A server that enforces a schema need not show it to the model.
+		a.System += "\n\nAnswer with one JSON object of this schema, and nothing else: " + a.Schema
+		if known.noSchema {
+			a.Schema = ""
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, seconds(m.settings.Timeout))
+	defer cancel()
+	reply, err := send(ctx, providers[l.config.Provider], a)
+
+	f := wire.failure
+	if f == nil && err != nil && !errors.As(err, &f) {
+		if f = errBroken; ctx.Err() != nil {
+			f = networkFailure(ctx, err)
+		}
+	}
+	if f != nil && !f.content || wire.failure != nil || f == errStopped {
+		return Reply{}, f
+	}
+	if reply.Usage.Input <= 0 || reply.Usage.Output < 0 {
+		// Uncounted tokens would escape the budget.
+		reply.Usage, use.Estimated = Usage{a.Estimate(), int64(len(reply.Text)+callsSize(reply.Calls)+3) / 4}, true
+	}
+	use.Input, use.Output, use.Cost = use.Input+reply.Usage.Input, use.Output+reply.Usage.Output, use.Cost+l.config.Cost(reply.Usage)
+	if reply.Model = l.String(); f == nil {
+		f = settle(&reply, r)
+	}
+	return reply, f
+}
+
+// send survives an SDK that panics on JSON of the wrong shape.
+func send(ctx context.Context, provider Provider, a *Attempt) (reply Reply, err error) {
+	defer func() {
+		if recover() != nil {
+			err = errBroken
+		}
+	}()
+	return provider(ctx, a)
+}

@@ -1,0 +1,126 @@
+package chat
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// Use is the account of one call. It holds no text of the prompt or the reply.
+type Use struct {
+	Role      Role     `json:"role"`
+	Model     string   `json:"model"`
+	Input     int64    `json:"input,omitempty"` // tokens, paid for unless Cached
+	Output    int64    `json:"output,omitempty"`
+	Cost      float64  `json:"cost,omitempty"`
+	Cached    bool     `json:"cached,omitempty"`
+	Estimated bool     `json:"estimated,omitempty"` // the server counted no tokens
+	Truncated bool     `json:"truncated,omitempty"`
+	Dropped   int      `json:"dropped,omitempty"`  // messages that did not fit the window
+	Setbacks  []string `json:"setbacks,omitempty"` // the attempts that failed before the last
+	Error     string   `json:"error,omitempty"`
+}
+
+// Tally sums the calls of one model in one role.
+type Tally struct {
+	Role  string `json:"role"`
+	Model string `json:"model"` // "provider/name", or the stand-in
+
+	Calls     int64 `json:"calls"`
+	Cached    int64 `json:"cached"`    // of the calls; they count no tokens and no cost
+	Failed    int64 `json:"failed"`    // of the calls
+	Retries   int64 `json:"retries"`   // failed attempts that another followed
+	Truncated int64 `json:"truncated"` // replies that ran into max_tokens
+	Shortened int64 `json:"shortened"` // prompts that lost old turns to fit the window
+	Estimated int64 `json:"estimated"` // calls whose tokens the server did not count
+
+	InputTokens  int64   `json:"input_tokens"`
+	OutputTokens int64   `json:"output_tokens"`
+	Cost         float64 `json:"cost"`
+	LastError    string  `json:"last_error,omitempty"`
+}
+
+func (t *Tally) add(u *Use) {
+	count := func(n *int64, happened bool) {
+		if happened {
+			*n++
+		}
+	}
+	t.Calls, t.Retries = t.Calls+1, t.Retries+int64(len(u.Setbacks))
+	count(&t.Cached, u.Cached)
+	count(&t.Failed, u.Error != "")
+	count(&t.Truncated, u.Truncated)
+	count(&t.Shortened, u.Dropped > 0)
+	count(&t.Estimated, u.Estimated)
+	if !u.Cached {
+		t.InputTokens, t.OutputTokens, t.Cost = t.InputTokens+u.Input, t.OutputTokens+u.Output, t.Cost+u.Cost
+	}
+	if u.Error != "" {
+		t.LastError = u.Error
+	}
+}
+
+// ErrBudget is wrapped by the error of a call that the budget forbids.
+var ErrBudget = errors.New("the budget for language models is spent")
+
+// meter keeps the tallies, and holds them to the budget.
+type meter struct {
+	budget Budget
+	spent  atomic.Pointer[error]
+
+	mu      sync.Mutex
+	tallies []Tally
+	total   Tally
+}
+
+func (m *meter) add(u *Use) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	at := slices.IndexFunc(m.tallies, func(t Tally) bool { return t.Role == string(u.Role) && t.Model == u.Model })
+	if at < 0 {
+		at, m.tallies = len(m.tallies), append(m.tallies, Tally{Role: string(u.Role), Model: u.Model})
+	}
+	m.tallies[at].add(u)
+	m.total.add(u)
+
+	var err error
+	switch t, b := &m.total, m.budget; {
+	case b.Calls > 0 && t.Calls-t.Cached >= b.Calls:
+		err = fmt.Errorf("%w: %d calls, and models.budget.calls is %d", ErrBudget, t.Calls-t.Cached, b.Calls)
+	case b.Tokens > 0 && t.InputTokens+t.OutputTokens >= b.Tokens:
+		err = fmt.Errorf("%w: %d tokens, and models.budget.tokens is %d", ErrBudget, t.InputTokens+t.OutputTokens, b.Tokens)
+	case b.Cost > 0 && t.Cost >= b.Cost:
+		err = fmt.Errorf("%w: a cost of %.6g, and models.budget.cost is %g", ErrBudget, t.Cost, b.Cost)
+	default:
+		return
+	}
+	m.spent.Store(&err)
+}
+
+// Spent returns an error that wraps [ErrBudget] once a limit is reached. No call starts after that.
+func (m *Models) Spent() error {
+	if err := m.meter.spent.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// Tallies has a row for each role's model or stand-in, and one for each fallback that was asked.
+func (m *Models) Tallies() (rows []Tally) {
+	m.meter.mu.Lock()
+	defer m.meter.mu.Unlock()
+	for _, role := range Roles {
+		first := len(rows)
+		rows = append(rows, Tally{Role: string(role), Model: m.Name(role)})
+		for _, t := range m.meter.tallies {
+			if t.Role == string(role) && t.Model == rows[first].Model {
+				rows[first] = t
+			} else if t.Role == string(role) {
+				rows = append(rows, t)
+			}
+		}
+	}
+	return rows
+}

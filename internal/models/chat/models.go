@@ -1,0 +1,209 @@
+package chat
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/orrery/orrery/internal/models/replycache"
+)
+
+// StandIn is the name of what does a role's work when it has no model.
+const StandIn = "rule-based stand-in"
+
+// Options say how models are asked.
+type Options struct {
+	Seed uint64    // goes to the servers that take one, and into the cache's keys
+	Log  io.Writer // hears of each kind of failure once, in the server's words; may be nil
+}
+
+// Models is the language models of one run. It is safe for concurrent use.
+type Models struct {
+	settings Settings
+	options  Options
+	seats    map[Role]*seat
+	meter    meter
+
+	halted context.Context
+	halt   context.CancelFunc
+	warned sync.Map
+}
+
+// Open checks the settings. It makes no request, and needs no key.
+func Open(settings Settings, options Options) (*Models, error) {
+	if err := settings.Check(); err != nil {
+		return nil, err
+	}
+	m := &Models{settings: settings, options: options, seats: map[Role]*seat{}, meter: meter{budget: settings.Budget}}
+	m.halted, m.halt = context.WithCancel(context.Background())
+	for _, role := range Roles {
+		if c := m.settings.Of(role); c.Set() {
+			m.seats[role] = &seat{primary: &line{models: m, role: role, config: c, name: c.Name}}
+			if c.Fallback != "" {
+				m.seats[role].fallback = &line{models: m, role: role, config: c, name: c.Fallback}
+			}
+		}
+	}
+	return m, nil
+}
+
+// Ready returns an error if a role's key is missing.
+func (m *Models) Ready() error {
+	for _, role := range Roles {
+		if m.Has(role) {
+			if err := m.settings.Of(role).reachable(role); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Any reports whether any role has a model.
+func (m *Models) Any() bool { return len(m.seats) > 0 }
+
+// Has reports whether a role has a model.
+func (m *Models) Has(role Role) bool { return m.seats[role] != nil }
+
+// Name returns a role's primary model as "provider/name", or [StandIn].
+func (m *Models) Name(role Role) string {
+	if !m.Has(role) {
+		return StandIn
+	}
+	return m.seats[role].primary.String()
+}
+
+// Wake puts every role back on its primary model, and lifts any lock.
+func (m *Models) Wake() {
+	for _, s := range m.seats {
+		s.change(func(s *standing) { *s = standing{} })
+	}
+}
+
+// Halt fails the calls in progress, and all later ones.
+func (m *Models) Halt() { m.halt() }
+
+// Ask returns a role's reply, and its account whether it failed or not. The
+// sources are the personal texts that the request quotes: forgetting one erases
+// the cached reply. A request with an image is not cached, as nothing could erase it.
+func (m *Models) Ask(ctx context.Context, role Role, r Request, sources ...string) (Reply, Use, error) {
+	use, config := Use{Role: role, Model: m.Name(role)}, m.settings.Of(role)
+	fail := func(err error) (Reply, Use, error) {
+		use.Error = err.Error()
+		return Reply{}, use, fmt.Errorf("asking %s: %w", use.Model, err)
+	}
+	if !m.Has(role) {
+		return fail(badSetting(role, ".provider is not set"))
+	}
+	if _, err := resolve(r.Schema); r.Schema != "" && err != nil {
+		return fail(fmt.Errorf("the request's schema: %w", err))
+	}
+	r.MaxTokens = config.limit(r.MaxTokens)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(m.halted, cancel)()
+
+	var reply Reply
+	slot := m.slot(ctx, role, &r)
+	if slot != nil {
+		defer slot.Release()
+		if slot.Get(&reply) {
+			use = m.Reuse(role, &reply)
+			return reply, use, nil
+		}
+	}
+	if err := m.Spent(); err != nil {
+		return fail(err)
+	}
+	if err := config.reachable(role); err != nil {
+		return fail(err)
+	}
+	defer m.meter.add(&use)
+	reply, f := m.seats[role].ask(ctx, r, &use)
+	if f != nil {
+		return fail(f)
+	}
+	if use.Truncated = reply.Truncated; slot != nil {
+		if err := slot.Put(reply, reply.Text, sources); err != nil {
+			m.say("cache", "Replies are not being cached: %v", err)
+		}
+	}
+	return reply, use, nil
+}
+
+func (c *Config) limit(tokens int) int {
+	if tokens <= 0 {
+		return int(c.MaxTokens)
+	}
+	return min(tokens, int(c.MaxTokens))
+}
+
+// Question is a digest of all that decides a reply. The seed is part of it, so that replicates differ.
+func (m *Models) Question(role Role, r Request) [sha256.Size]byte {
+	c := m.settings.Of(role)
+	r.MaxTokens = c.limit(r.MaxTokens)
+	question, _ := json.Marshal([]any{c.Provider, c.URL, c.Name, c.Fallback, m.settings.Temperature, m.options.Seed, r}) // plain values
+	return sha256.Sum256(question)
+}
+
+// Reuse counts a reply that was kept from an earlier asking of the same question.
+func (m *Models) Reuse(role Role, reply *Reply) Use {
+	reply.Cached = true
+	use := Use{Role: role, Model: reply.Model, Input: reply.Usage.Input, Output: reply.Usage.Output, Truncated: reply.Truncated, Cached: true}
+	m.meter.add(&use)
+	return use
+}
+
+// slot returns the request's place in the cache, or nil. A cache that cannot be used costs money, so it is said.
+func (m *Models) slot(ctx context.Context, role Role, r *Request) *replycache.Slot {
+	for _, message := range r.Messages {
+		if len(message.Images) > 0 {
+			return nil
+		}
+	}
+	if !m.settings.Cache {
+		return nil
+	}
+	slot, err := replycache.Hold(ctx, m.Question(role, *r))
+	if err != nil && ctx.Err() == nil {
+		m.say("cache", "Replies are not being cached: %v", err)
+	}
+	return slot
+}
+
+func (m *Models) warn(l *line, f *Failure) {
+	said := ""
+	if f.said != "" {
+		said = fmt.Sprintf(" (%.300q)", strings.TrimSpace(redact(f.said)))
+	}
+	m.say(l.String()+f.cause, "models.%s: %s: %s%s", l.role, l, f.cause, said)
+}
+
+// say logs a line once for each topic.
+func (m *Models) say(topic, format string, args ...any) {
+	if _, again := m.warned.LoadOrStore(topic, true); !again && m.options.Log != nil {
+		fmt.Fprintf(m.options.Log, format+"\n", args...)
+	}
+}
+
+// Completer is one role's model, for a caller that has only text to exchange.
+type Completer struct {
+	Models *Models
+	Role   Role
+}
+
+// Name returns the model's.
+func (c Completer) Name() string { return c.Models.Name(c.Role) }
+
+// Complete returns the model's whole reply to one message.
+func (c Completer) Complete(ctx context.Context, system, user string) (string, error) {
+	reply, _, err := c.Models.Ask(ctx, c.Role, Prompt(system, user), user)
+	if err == nil && reply.Truncated {
+		err = fmt.Errorf("the reply of %s was cut off; raise models.%s.max_tokens", reply.Model, c.Role)
+	}
+	return reply.Text, err
+}

@@ -1,0 +1,156 @@
+package sim
+
+import (
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/models/chat"
+	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/sim/internal/content"
+	"github.com/orrery/orrery/sim/world"
+)
+
+// ErrBudget is wrapped by the error of [Engine.Tick] once a limit under models.budget
+// is reached. That tick has not begun, so the run is whole.
+var ErrBudget = chat.ErrBudget
+
+// ModelUse sums the calls of one language model in one role, or names the role's stand-in.
+type ModelUse = chat.Tally
+
+// languages is the host's language models.
+type languages struct {
+	*chat.Models
+	asleep    bool
+	inherited map[string][]content.Matter // a parent's later replies, by question
+}
+
+func (h *host) hasModel(role chat.Role) bool { return h.models.Has(role) }
+
+// modelName is "provider/name", or that of the stand-in.
+func (h *host) modelName(role chat.Role) string { return h.models.Name(role) }
+
+// beforeTick holds the run to its budget, and lifts a fallback's lock when the actor has woken.
+func (h *host) beforeTick(s *actor.State) error {
+	if !h.models.Any() {
+		return nil
+	}
+	asleep := s.Asleep()
+	if h.models.asleep && !asleep {
+		h.models.Wake()
+	}
+	h.models.asleep = asleep
+	return h.models.Spent()
+}
+
+// ask returns a role's reply, and notes its account in the effect's result. The
+// sources are the items that the request quotes, with which the reply is erased.
+func (h *host) ask(ctx context.Context, role chat.Role, request chat.Request, sources ...uint64) (reply chat.Reply, err error) {
+	sources = slices.Compact(slices.Sorted(slices.Values(sources)))
+	texts := make([]string, 0, len(sources))
+	for _, handle := range sources {
+		item, err := h.contents.Get(handle)
+		if err != nil {
+			return reply, err
+		}
+		if item.Text != "" {
+			texts = append(texts, item.Text)
+		}
+	}
+	digest := h.models.Question(role, request)
+	question := replyMark + hex.EncodeToString(digest[:])
+
+	var use chat.Use
+	if kept := h.models.inherited[question]; len(kept) > 0 && json.Unmarshal([]byte(kept[0].Args), &reply) == nil {
+		reply.Text, h.models.inherited[question] = kept[0].Text, kept[1:]
+		use = h.models.Reuse(role, &reply)
+	} else {
+		h.away(func() { reply, use, err = h.models.Ask(ctx, role, request, texts...) })
+	}
+	account, _ := json.Marshal(use) // plain values
+	if world.Note(ctx, string(account)); err != nil {
+		return reply, err
+	}
+	rest := reply
+	rest.Text = ""
+	args, _ := json.Marshal(rest) // likewise
+	_, err = h.contents.Add(content.Derived, content.Matter{From: question, Text: reply.Text, Args: string(args)}, sources...)
+	return reply, err
+}
+
+// replyMark leads the From of an item that is a model's reply. The digest of its question follows.
+const replyMark = "reply to "
+
+// inherit takes the replies that a parent got after an item, so that a fork asks
+// only what is new, even on a machine that has no cache of them.
+func (l *languages) inherit(parent *content.Store, shared uint64) error {
+	l.inherited = map[string][]content.Matter{}
+	for handle := shared + 1; l.Any() && handle <= parent.Len(); handle++ {
+		item, err := parent.Get(handle)
+		if err != nil {
+			return err
+		}
+		if item.Kind == content.Derived && strings.HasPrefix(item.From, replyMark) {
+			l.inherited[item.From] = append(l.inherited[item.From], item.Matter)
+		}
+	}
+	return nil
+}
+
+// Describe asks the vision model about a JPEG image, and counts the call in this
+// engine's budget. Unlike the other methods, it may be called from any goroutine.
+func (e *Engine) Describe(ctx context.Context, system, prompt string, jpeg []byte) (string, error) {
+	request := chat.Prompt(system, prompt)
+	request.Messages[0].Images = []chat.Image{{MIME: "image/jpeg", Data: jpeg}}
+	reply, _, err := e.host.models.Ask(ctx, chat.Vision, request)
+	return reply.Text, err
+}
+
+// Models says what has served each role since this engine was made, and at what cost.
+func (e *Engine) Models() []ModelUse { return e.host.models.Tallies() }
+
+// countModels puts what the models did into a summary.
+func (e *Engine) countModels(s *Summary) {
+	s.Roles, s.Tokens, s.Cost = e.Models(), 0, 0
+	for i := range s.Roles {
+		use := &s.Roles[i]
+		if use.Role == string(chat.Main) && use.Model == chat.StandIn {
+			use.Model = s.Mind
+		}
+		s.Tokens, s.Cost = s.Tokens+use.InputTokens+use.OutputTokens, s.Cost+use.Cost
+		if use.Failed > 0 {
+			s.Notices = append(s.Notices, fmt.Sprintf("%d of the %d calls of %s (%s) failed; the last: %s", use.Failed, use.Calls, use.Model, use.Role, use.LastError))
+		}
+		if use.Shortened > 0 {
+			s.Notices = append(s.Notices, fmt.Sprintf("%d prompts lost their oldest turns to fit the window of %s", use.Shortened, use.Model))
+		}
+	}
+}
+
+// withModels adds to an effect's row the accounts that its result has noted.
+func withModels(row trace.Effect, note string) trace.Effect {
+	var names, troubles []string
+	for line := range strings.Lines(note) {
+		var use chat.Use
+		if json.Unmarshal([]byte(line), &use) != nil || use.Model == "" {
+			continue
+		}
+		if !slices.Contains(names, use.Model) {
+			names = append(names, use.Model)
+		}
+		if troubles = append(troubles, use.Setbacks...); use.Error != "" {
+			troubles = append(troubles, use.Model+": "+use.Error)
+		}
+		if row.ModelCalls++; use.Cached {
+			row.CachedCalls++
+		} else {
+			row.InputTokens, row.OutputTokens, row.Cost = row.InputTokens+use.Input, row.OutputTokens+use.Output, row.Cost+use.Cost
+		}
+		row.Handler, row.ModelErrors = strings.Join(names, ", "), strings.Join(troubles, "; ")
+	}
+	return row
+}
