@@ -50,6 +50,9 @@ func genesis(setup Setup, start time.Time, options Options, contents *content.St
 	if err != nil {
 		return nil, err
 	}
+	if err := e.host.models.Ready(); err != nil {
+		return nil, err
+	}
 	state, err := actor.New(setup.config(), start, e.options.Backend)
 	if err != nil {
 		return nil, err
@@ -105,6 +108,9 @@ func (e *Engine) Close() error { return e.host.close() }
 // waits for every effect. The event's own time is not read.
 func (e *Engine) Tick(ctx context.Context, at time.Time, ev *event.Event) error {
 	r := e.runtime
+	if err := e.host.beforeTick(r.State()); err != nil {
+		return err
+	}
 	first := r.State().Tick() == 0
 	e.now = at.UnixNano()
 	e.input = timeCodec.Append(e.input[:0], &e.now)

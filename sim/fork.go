@@ -83,7 +83,7 @@ func Fork(ctx context.Context, parent, dir string, branch Branch, options Option
 		if f.engine, err = assemble(setup, options, contents, filepath.Join(dir, nexusDir)); err != nil {
 			return nil, err
 		}
-		return f.engine, f.start()
+		return f.engine, errors.Join(f.engine.host.models.Ready(), f.start())
 	}, func(e *Engine) error {
 		if err := f.share(ctx); err != nil {
 			e.recorder.written = 0 // half of a shared history is no run
@@ -148,6 +148,7 @@ func (f *fork) share(ctx context.Context) error {
 	e.checker, f.lastTime = nil, e.State().Time().UnixNano()
 	return errors.Join(
 		e.host.reader.inherit(a.contents),
+		e.host.models.inherit(a.contents, e.host.contents.Len()),
 		e.host.memory.branch(ctx, filepath.Join(a.dir, nexusDir), e.State().Nexus()),
 		f.schedule(f.branch.At+1, e.State().Config()))
 }

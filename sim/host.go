@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/models"
+	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/sim/internal/content"
 	"github.com/orrery/orrery/sim/world"
@@ -19,6 +20,7 @@ type host struct {
 	contents *content.Store
 	reader   reader
 	memory   memory
+	models   languages
 
 	backend        kernels.Backend
 	projection     *kernels.Projection
@@ -31,6 +33,9 @@ func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir s
 		return nil, err
 	}
 	h := &host{contents: contents, reader: reader, backend: options.Backend}
+	if h.models.Models, err = chat.Open(setup.Settings.Models.Settings, chat.Options{Seed: setup.Seed, Log: options.Log}); err != nil {
+		return nil, err
+	}
 	h.memory = memory{host: h, dir: nexusDir, threads: options.Threads}
 	h.handlers = world.Host{
 		actor.EffectPerceive:  world.Handles(h.perceive),

@@ -33,6 +33,7 @@ const (
 	Finished    = "finished"
 	Interrupted = "interrupted"
 	Failed      = "failed"
+	Stopped     = "stopped" // by its budget for language models
 )
 
 // Summary is what came of a run.
@@ -49,6 +50,12 @@ type Summary struct {
 	Embedder  string `json:"embedder"`  // "none" if there was no text
 	Appraiser string `json:"appraiser"` // likewise
 	Mind      string `json:"mind"`
+
+	// Roles names the model or stand-in of each role. Tokens and Cost are what this
+	// run paid for: no cached reply, and nothing of a fork's shared past.
+	Roles  []ModelUse `json:"roles"`
+	Tokens int64      `json:"tokens"`
+	Cost   float64    `json:"cost"`
 
 	Pulses      uint64  `json:"pulses"`
 	Memories    uint64  `json:"memories"`

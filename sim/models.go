@@ -39,7 +39,7 @@ func (h *host) beforeTick(s *actor.State) error {
 	if !h.models.Any() {
 		return nil
 	}
-	asleep := s.Asleep()
+	asleep := s.Mode() == "SLEEP"
 	if h.models.asleep && !asleep {
 		h.models.Wake()
 	}

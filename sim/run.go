@@ -84,6 +84,7 @@ func record(ctx context.Context, dir string, m *Manifest, start func(*content.St
 	if err != nil {
 		return nil, errors.Join(err, contents.Close())
 	}
+	defer context.AfterFunc(ctx, e.host.models.Halt)() // or an interrupt would wait for a slow model
 	m.Status, m.Mind, m.Backend = Running, e.options.Mind.Name(), string(e.State().Backend())
 	m.Start, m.Notices = e.State().Time(), append([]string{}, e.options.Notices...)
 	if e.options.Backend.GPU() {
@@ -112,6 +113,9 @@ func (e *Engine) finish(ctx context.Context, dir string, m *Manifest, played err
 		m.Status = Finished
 	case ctx.Err() != nil && errors.Is(played, ctx.Err()):
 		m.Status, played = Interrupted, nil
+	case errors.Is(played, ErrBudget):
+		m.Notices = append(m.Notices, fmt.Sprintf("the run stopped after tick %d, as %v", m.Ticks, played))
+		m.Status, played = Stopped, nil
 	default:
 		m.Status = Failed
 		m.Notices = append(m.Notices, fmt.Sprintf("the run failed after tick %d: %v", m.Ticks, played))
@@ -122,6 +126,7 @@ func (e *Engine) finish(ctx context.Context, dir string, m *Manifest, played err
 		m.Embedder, m.Appraiser, m.Models = embedder.Name(), embedder.Appraiser().Name(), embedder.Digests()
 	}
 	m.Digest = e.Digest()
+	e.countModels(&m.Summary)
 	var closed error
 	if m.Journal, closed = r.close(e); closed != nil {
 		m.Status = Failed

@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/kernels"
 )
@@ -35,6 +36,7 @@ type Settings struct {
 type modelSettings struct {
 	Embedder string `yaml:"embedder" default:"minilm" oneof:"minilm,hashing" doc:"what embeds text; hashing needs no model and carries no meaning, for tests"`
 	Device   string `yaml:"device" default:"cpu" oneof:"cpu,cuda" doc:"where the embedder runs"`
+	chat.Settings
 }
 
 type runSettings struct {

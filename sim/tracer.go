@@ -86,10 +86,10 @@ func (t *tracer) nameAction(p *world.Proposal) {
 
 func (t *tracer) effect(e *world.Effect, result *world.Result) error {
 	tick, time := t.now()
-	if err := t.tables.Effects.Write(trace.Effect{
+	if err := t.tables.Effects.Write(withModels(trace.Effect{
 		Tick: tick, Time: time, Proposal: int64(e.Proposal), Kind: e.Kind,
 		Handler: t.engine.host.handlerName(e.Kind), OK: result.Error == "", Error: result.Error,
-	}); err != nil || result.Error != "" {
+	}, result.Note)); err != nil || result.Error != "" {
 		return err
 	}
 	switch e.Then {

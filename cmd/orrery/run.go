@@ -79,6 +79,7 @@ func (s *shared) printRun(r *app.RunResult, err error) error {
 			fmt.Fprintf(w, "  trouble  %s rejected and %d failed; the report and trace/decisions.parquet say why\n", counted(r.Rejections, "proposal"), r.Failures)
 		}
 		fmt.Fprintf(w, "  ran on   %s; embedder %s; appraisal %s; backend %s\n", r.Mind, r.Embedder, r.Appraiser, r.Backend)
+		printModels(w, r.Roles)
 		fmt.Fprintf(w, "  World    %s\n  run      %s\n", r.World, r.Run)
 		if r.Report != "" {
 			fmt.Fprintf(w, "  report   %s\n", r.Report)

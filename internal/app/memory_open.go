@@ -11,7 +11,9 @@ import (
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/internal/models/chat"
+	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/nexus"
+	_ "github.com/orrery/orrery/sim/llms" // the providers, for every command
 )
 
 // MemoryAccess is what a command means to do with a store.
@@ -41,29 +43,47 @@ func (storeEmbedder) Forget(texts ...string) error { return models.Forget(texts.
 
 // memorySettings are the parameters that the memory commands take.
 type memorySettings struct {
-	embedder, device string
-	chat             chat.Config
+	Models struct {
+		Embedder string `yaml:"embedder"` // empty for the one that made the store's vectors
+		Device   string `yaml:"device"`
+		chat.Settings
+	} `yaml:"models"`
 }
 
 func parseMemorySettings(assignments []string) (memorySettings, error) {
-	var s memorySettings
-	paths := []string{"models.embedder", "models.device", "models.main.provider", "models.main.url", "models.main.name"}
-	fields := []*string{&s.embedder, &s.device, &s.chat.Provider, &s.chat.URL, &s.chat.Name}
-next:
+	s := params.Defaults[memorySettings]()
+	// The store keeps what a reply proposed, and a purge could not find a second copy.
+	s.Models.Cache = false
 	for _, assignment := range assignments {
 		path, value, ok := strings.Cut(assignment, "=")
 		if !ok {
 			return s, fault.Errorf("--set %s: write it as path=value", assignment)
 		}
-		for i := range paths {
-			if paths[i] == path {
-				*fields[i] = value
-				continue next
-			}
+		if _, err := params.Find[memorySettings](path); err != nil {
+			return s, fault.Errorf("--set: %w (the memory takes only those under models)", err)
 		}
-		return s, fault.Errorf("--set: unknown parameter %q (the memory takes %s)%s", path, strings.Join(paths, ", "), fault.Suggest(path, paths))
+		if err := params.Set(&s, path, value); err != nil {
+			return s, err
+		}
+	}
+	if s.Models.Cache {
+		return s, fault.Errorf("models.cache is for runs; the memory asks once about each text, and keeps no reply")
 	}
 	return s, nil
+}
+
+// extractor returns the model that reads claims: the auxiliary one, or else the main one, or else nil.
+func extractor(settings chat.Settings, opts Options) (nexus.Model, error) {
+	languages, err := chat.Open(settings, chat.Options{Log: opts.Log})
+	if err != nil {
+		return nil, err
+	}
+	for _, role := range []chat.Role{chat.Auxiliary, chat.Main} {
+		if languages.Has(role) {
+			return chat.Completer{Models: languages, Role: role}, languages.Ready()
+		}
+	}
+	return nil, nil
 }
 
 // OpenMemory opens the store in dir, which may also be a finished run's folder.
@@ -79,21 +99,19 @@ func OpenMemory(ctx context.Context, dir string, access MemoryAccess, opts Optio
 		return nil, err
 	}
 	open.ReadOnly = access == MemoryRead || access == MemoryServe && m.Run != ""
-	if settings.chat != (chat.Config{}) {
-		if open.Model, err = chat.New(settings.chat); err != nil {
-			return nil, err
-		}
+	if open.Model, err = extractor(settings.Models.Settings, opts); err != nil {
+		return nil, err
 	}
 	// Made before the store, so that a bad name leaves no folder behind.
-	embedding := models.Options{Threads: opts.Threads, Device: settings.device, Log: opts.Log}
-	if m.embedder.Embedder, err = models.NewEmbedder(settings.embedder, embedding); err != nil {
+	embedding := models.Options{Threads: opts.Threads, Device: settings.Models.Device, Log: opts.Log}
+	if m.embedder.Embedder, err = models.NewEmbedder(settings.Models.Embedder, embedding); err != nil {
 		return nil, err
 	}
 	if m.Nexus, err = nexus.Open(ctx, open); err != nil {
 		return nil, err
 	}
 	used, err := m.EmbedderName(ctx)
-	if err == nil && used != "" && settings.embedder == "" {
+	if err == nil && used != "" && settings.Models.Embedder == "" {
 		m.embedder.Embedder, err = models.NewEmbedder(used, embedding)
 	}
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/orrery/orrery/internal/models/asset"
 	"github.com/orrery/orrery/internal/models/minilm"
 	"github.com/orrery/orrery/internal/models/onnx"
+	"github.com/orrery/orrery/internal/models/replycache"
 	"github.com/orrery/orrery/internal/models/vectorcache"
 )
 
@@ -16,8 +17,8 @@ func vectorsDir() (string, error) {
 	return filepath.Join(dir, "vectors"), err
 }
 
-// Forget erases these texts' vectors from the user's cache, whichever model
-// made them. It loads no model.
+// Forget erases these texts' vectors from the user's cache, and the replies made
+// from them, whichever model made them. It loads no model.
 func Forget(texts ...string) error {
 	root, err := vectorsDir()
 	if err == nil {
@@ -25,6 +26,9 @@ func Forget(texts ...string) error {
 	}
 	if err != nil {
 		return fmt.Errorf("cannot erase from the cache of vectors: %w", err)
+	}
+	if err := replycache.Erase(texts...); err != nil {
+		return fmt.Errorf("cannot erase from the cache of replies: %w", err)
 	}
 	return nil
 }

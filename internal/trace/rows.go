@@ -132,6 +132,13 @@ type Effect struct {
 	Handler  string `parquet:"handler,dict"`
 	OK       bool   `parquet:"ok"`
 	Error    string `parquet:"error"`
+
+	ModelCalls   int64   `parquet:"model_calls"`
+	CachedCalls  int64   `parquet:"cached_calls"` // of those; they count no tokens
+	InputTokens  int64   `parquet:"input_tokens"`
+	OutputTokens int64   `parquet:"output_tokens"`
+	Cost         float64 `parquet:"cost"`
+	ModelErrors  string  `parquet:"model_errors,dict"` // each failed attempt, even if a later one did well
 }
 
 // Monologue is something that the mind said aloud.

@@ -22,6 +22,8 @@ type Result struct {
 	Value []byte
 	// Error is empty on success. It is recorded but not hashed, since it may name a path.
 	Error string
+	// Note is what the handler has said with [Note], such as what it cost. It too is recorded and not hashed.
+	Note string
 }
 
 // Handler does one kind of effect.
@@ -52,11 +54,12 @@ func (h Host) Do(ctx context.Context, e Effect) Result {
 	if handle == nil {
 		return Result{Error: fmt.Sprintf("no handler for the effect %q", e.Kind)}
 	}
-	value, err := handle(ctx, e.Request)
+	var note string
+	value, err := handle(context.WithValue(ctx, noteKey{}, &note), e.Request)
 	if err != nil {
-		return Result{Error: fmt.Sprintf("%s: %v", e.Kind, err)}
+		return Result{Error: fmt.Sprintf("%s: %v", e.Kind, err), Note: note}
 	}
-	return Result{Value: value}
+	return Result{Value: value, Note: note}
 }
 
 // InFlight returns the effects that await a result, oldest first, for reading

@@ -51,8 +51,14 @@ func (n *Names) readName(c *cursor) string {
 	return ""
 }
 
+// noted leads a result's note, which comes before its entry.
+const noted = 0x80
+
 // Append adds an entry to a step's Entries.
 func (n *Names) Append(b []byte, e *world.Entry) []byte {
+	if e.Kind == world.Delivered && e.Result.Note != "" {
+		b = appendBytes(append(b, noted), e.Result.Note)
+	}
 	b = append(b, byte(e.Kind))
 	if e.Kind == world.Delivered {
 		b = n.appendName(binary.AppendUvarint(binary.AppendUvarint(b, e.Effect.ID), e.Effect.Proposal), e.Effect.Kind)
@@ -74,9 +80,13 @@ func (n *Names) Entries(dst []world.Entry, data []byte) ([]world.Entry, error) {
 	c := cursor{rest: data}
 	for len(c.rest) > 0 {
 		e := world.Entry{Kind: world.EntryKind(c.byte())}
+		if e.Kind == noted {
+			e.Result.Note = string(c.bytes())
+			e.Kind = world.EntryKind(c.byte())
+		}
 		if e.Kind == world.Delivered {
 			e.Effect = world.Effect{ID: c.uvarint(), Proposal: c.uvarint(), Kind: n.readName(&c), Request: c.bytes()}
-			e.Result = world.Result{Value: c.bytes(), Error: string(c.bytes())}
+			e.Result.Value, e.Result.Error = c.bytes(), string(c.bytes())
 		} else {
 			e.Proposal = world.Proposal{
 				ID: c.uvarint(), By: world.Role(c.byte()), Status: world.Status(c.byte()),
