@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -62,6 +63,14 @@ func (t *Tally) add(u *Use) {
 	}
 }
 
+// Merge adds another tally's counts.
+func (t *Tally) Merge(o Tally) {
+	t.Calls, t.Cached, t.Failed, t.Retries = t.Calls+o.Calls, t.Cached+o.Cached, t.Failed+o.Failed, t.Retries+o.Retries
+	t.Truncated, t.Shortened, t.Estimated = t.Truncated+o.Truncated, t.Shortened+o.Shortened, t.Estimated+o.Estimated
+	t.InputTokens, t.OutputTokens, t.Cost = t.InputTokens+o.InputTokens, t.OutputTokens+o.OutputTokens, t.Cost+o.Cost
+	t.LastError = cmp.Or(o.LastError, t.LastError)
+}
+
 // ErrBudget is wrapped by the error of a call that the budget forbids.
 var ErrBudget = errors.New("the budget for language models is spent")
 
@@ -85,18 +94,22 @@ func (m *meter) add(u *Use) {
 	m.tallies[at].add(u)
 	m.total.add(u)
 
-	var err error
-	switch t, b := &m.total, m.budget; {
-	case b.Calls > 0 && t.Calls-t.Cached >= b.Calls:
-		err = fmt.Errorf("%w: %d calls, and models.budget.calls is %d", ErrBudget, t.Calls-t.Cached, b.Calls)
-	case b.Tokens > 0 && t.InputTokens+t.OutputTokens >= b.Tokens:
-		err = fmt.Errorf("%w: %d tokens, and models.budget.tokens is %d", ErrBudget, t.InputTokens+t.OutputTokens, b.Tokens)
-	case b.Cost > 0 && t.Cost >= b.Cost:
-		err = fmt.Errorf("%w: a cost of %.6g, and models.budget.cost is %g", ErrBudget, t.Cost, b.Cost)
-	default:
-		return
+	if err := m.budget.Check(&m.total); err != nil {
+		m.spent.Store(&err)
 	}
-	m.spent.Store(&err)
+}
+
+// Check returns an error that wraps [ErrBudget] if a total has reached a limit.
+func (b Budget) Check(t *Tally) error {
+	switch {
+	case b.Calls > 0 && t.Calls-t.Cached >= b.Calls:
+		return fmt.Errorf("%w: %d calls, and models.budget.calls is %d", ErrBudget, t.Calls-t.Cached, b.Calls)
+	case b.Tokens > 0 && t.InputTokens+t.OutputTokens >= b.Tokens:
+		return fmt.Errorf("%w: %d tokens, and models.budget.tokens is %d", ErrBudget, t.InputTokens+t.OutputTokens, b.Tokens)
+	case b.Cost > 0 && t.Cost >= b.Cost:
+		return fmt.Errorf("%w: a cost of %.6g, and models.budget.cost is %g", ErrBudget, t.Cost, b.Cost)
+	}
+	return nil
 }
 
 // Spent returns an error that wraps [ErrBudget] once a limit is reached. No call starts after that.

@@ -1,0 +1,153 @@
+// Package jobs runs the numbered cells of a sweep or a ladder, on all cores or on
+// a cluster. It logs each cell as it ends, so that a killed job can go on.
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Job is some cells, each a function of Input and its own index.
+type Job struct {
+	Kind string // as registered
+	// Input is all that decides the results. A logged cell is reused only if it is the same to the byte.
+	Input []byte
+	Cells int
+	// Attach, if set, writes bulky data for a cluster's workers. Input must hold a digest of it.
+	Attach func(io.Writer) error
+	// Runner, if set, runs the cells in this process in place of the Kind's. The caller closes it.
+	Runner Runner
+}
+
+// Runner runs one job's cells, many at a time.
+type Runner interface {
+	Cell(ctx context.Context, index int) ([]byte, error)
+	Close() error
+}
+
+// Env is what a process offers a runner. None of it may change a result.
+type Env struct {
+	Threads    int       // how many cells run at a time
+	Log        io.Writer // never nil
+	Attachment string    // on a worker, the file that Job.Attach wrote
+}
+
+// Opener makes a runner, once in each process that takes part in a job.
+type Opener func(ctx context.Context, input []byte, env Env) (Runner, error)
+
+var kinds = map[string]Opener{}
+
+// Register makes a kind of job known. It is for init functions.
+func Register(kind string, open Opener) { kinds[kind] = open }
+
+// Open returns a runner of a registered kind.
+func Open(ctx context.Context, kind string, input []byte, env Env) (Runner, error) {
+	if kinds[kind] == nil {
+		return nil, fmt.Errorf("this program cannot run a job of the kind %q", kind)
+	}
+	return kinds[kind](ctx, input, env)
+}
+
+// Cluster runs a job's missing cells on other machines.
+type Cluster interface {
+	Run(context.Context, *Work) error
+}
+
+// Options say how a job is carried out. None changes a result.
+type Options struct {
+	Dir     string    // for the log; empty keeps none, and is for this machine only
+	Resume  bool      // go on with the log in Dir, if there is one
+	Threads int       // zero for all cores
+	Cluster Cluster   // nil for this machine
+	Log     io.Writer // progress; may be nil
+	// Watch, if set, sees each new result, one at a time. Its error stops the job, which can be resumed.
+	Watch func(value []byte) error
+}
+
+// Results are what came of every cell.
+type Results struct {
+	Values [][]byte       // by index; nil where the cell failed
+	Errors map[int]string // of the cells that failed, which a resumed job tries again
+	Reused int            // from before an interruption
+}
+
+// Run runs the cells that the log lacks. A cell that fails is no error of the job's.
+func Run(ctx context.Context, job Job, options Options) (results *Results, err error) {
+	if options.Log == nil {
+		options.Log = io.Discard
+	}
+	w := &Work{Job: job, Log: options.Log, watch: options.Watch, results: Results{Values: make([][]byte, job.Cells), Errors: map[int]string{}}}
+	if options.Dir != "" {
+		if w.book, err = openBook(options.Dir, &job, options.Resume, w.reuse); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, w.book.close()) }()
+		w.ID = w.book.ID
+	} else if options.Cluster != nil {
+		return nil, errors.New("a job on a cluster needs a folder")
+	}
+	if w.results.Reused < job.Cells {
+		defer w.report()()
+		if options.Cluster != nil {
+			err = options.Cluster.Run(ctx, w)
+		} else {
+			err = w.runHere(ctx, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)))
+		}
+	}
+	if ended := w.ended(); ended < job.Cells || err != nil && ctx.Err() == nil {
+		return nil, cmp.Or(ctx.Err(), err, fmt.Errorf("only %d of %d cells came back", ended, job.Cells))
+	}
+	return &w.results, nil
+}
+
+func (w *Work) runHere(ctx context.Context, threads int) (err error) {
+	runner := w.Runner
+	if runner == nil {
+		if runner, err = Open(ctx, w.Kind, w.Input, Env{Threads: threads, Log: w.Log}); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, runner.Close()) }()
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var taken atomic.Int64
+	var crew sync.WaitGroup
+	missing := w.Missing()
+	for range min(threads, len(missing)) {
+		crew.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < len(missing) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+				if r, whole := RunCell(ctx, runner, missing[i]); whole {
+					if err := w.Finish(r); err != nil {
+						stop(err)
+					}
+				}
+			}
+		})
+	}
+	crew.Wait()
+	return context.Cause(ctx)
+}
+
+// RunCell runs one cell, and takes a panic for its failure. The record is not
+// whole if ctx ended meanwhile, since that may have changed the result.
+func RunCell(ctx context.Context, runner Runner, index int) (r Record, whole bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.Value, r.Error = nil, fmt.Sprint("panic: ", cause)
+		}
+		whole = ctx.Err() == nil
+	}()
+	r.Cell = index
+	if value, err := runner.Cell(ctx, index); err != nil {
+		r.Error = cmp.Or(err.Error(), "failed")
+	} else {
+		r.Value = value
+	}
+	return r, whole
+}

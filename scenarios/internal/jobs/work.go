@@ -1,0 +1,133 @@
+package jobs
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+)
+
+// Work is a job in progress. Its methods are safe for concurrent use.
+type Work struct {
+	Job
+	ID  string // random, and the same each time that this folder's job is resumed
+	Log io.Writer
+
+	book  *book
+	watch func([]byte) error
+
+	mu      sync.Mutex
+	results Results
+	done    int // that have a value
+}
+
+// Missing lists the cells that have no result, in order.
+func (w *Work) Missing() (cells []int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for n, value := range w.results.Values {
+		if value == nil {
+			cells = append(cells, n)
+		}
+	}
+	return cells
+}
+
+// take keeps a record, unless its cell has a value already or is none of this job's.
+func (w *Work) take(r Record) bool {
+	if r.Cell < 0 || r.Cell >= w.Cells || w.results.Values[r.Cell] != nil {
+		return false
+	}
+	if r.Error != "" {
+		w.results.Errors[r.Cell] = r.Error
+		return true
+	}
+	if r.Value == nil {
+		r.Value = []byte{}
+	}
+	delete(w.results.Errors, r.Cell)
+	w.results.Values[r.Cell], w.done = r.Value, w.done+1
+	return true
+}
+
+func (w *Work) reuse(r Record) {
+	if r.Error == "" && w.take(r) {
+		w.results.Reused++
+	}
+}
+
+// Adopt logs a cell that a worker finished before the job was interrupted.
+func (w *Work) Adopt(r Record) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	before := w.done
+	if w.reuse(r); w.done == before {
+		return nil
+	}
+	return w.book.add(r)
+}
+
+// Finish logs a cell that has ended. After an error the job should stop.
+func (w *Work) Finish(r Record) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.take(r) {
+		return nil
+	}
+	if w.book != nil {
+		if err := w.book.add(r); err != nil {
+			return err
+		}
+	}
+	if w.watch == nil || r.Error != "" {
+		return nil
+	}
+	if err := w.watch(r.Value); err != nil && w.done+len(w.results.Errors) < w.Cells {
+		return fmt.Errorf("stopped after %d of %d cells: %w", w.done, w.Cells, err)
+	}
+	return nil
+}
+
+func (w *Work) ended() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.done + len(w.results.Errors)
+}
+
+const reportEvery = 3 * time.Second
+
+// report says every few seconds how many cells have ended and how long the rest will take, until it is stopped.
+func (w *Work) report() (stop func()) {
+	quit, gone := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(gone)
+		ticker := time.NewTicker(reportEvery)
+		defer ticker.Stop()
+		for began, said := time.Now(), 0; ; {
+			select {
+			case <-quit:
+				return
+			case <-ticker.C:
+			}
+			w.mu.Lock()
+			failed, reused := len(w.results.Errors), w.results.Reused
+			ended := w.done + failed
+			w.mu.Unlock()
+			if ended == reused || ended == said {
+				continue
+			}
+			said = ended
+			fmt.Fprintln(w.Log, progress(ended, failed, reused, w.Cells, time.Since(began)))
+		}
+	}()
+	return func() { close(quit); <-gone }
+}
+
+func progress(ended, failed, reused, cells int, spent time.Duration) string {
+	line := fmt.Sprintf("%d of %d cells", ended, cells)
+	if failed > 0 {
+		line += fmt.Sprintf(" (%d failed)", failed)
+	}
+	left := time.Duration(float64(spent) * float64(cells-ended) / float64(ended-reused))
+	return fmt.Sprintf("%s, about %v left", line, left.Round(time.Second))
+}
