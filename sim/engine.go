@@ -29,6 +29,7 @@ type Engine struct {
 	event     journal.Event // this tick's
 	now       int64
 	input     []byte
+	inherited uint64 // effects up to this one were declared by an earlier process, or by a fork's parent
 }
 
 // change is a configuration that takes effect at a tick.
@@ -172,20 +173,12 @@ func (e *Engine) work(ctx context.Context) error {
 			break
 		}
 	}
-	if r.State().Pulsing() {
+	if r.State().Pulsing() && len(r.InFlight()) == 0 {
 		r.Submit(world.ByClock, world.Intent{Action: actor.AbandonPulse})
 	} else if rested {
 		r.Submit(world.ByClock, world.Intent{Action: r.State().Resting()})
 	}
 	return e.settle(ctx)
-}
-
-// settle runs the effects in flight to their end, even once ctx is cancelled, so that a tick is always whole.
-func (e *Engine) settle(ctx context.Context) error {
-	if len(e.runtime.InFlight()) == 0 {
-		return e.runtime.Err()
-	}
-	return e.runtime.Settle(context.WithoutCancel(ctx), e.host.handlers)
 }
 
 func (e *Engine) endTick() error {

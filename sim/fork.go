@@ -145,7 +145,8 @@ func (f *fork) share(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	e.checker, f.lastTime = nil, e.State().Time().UnixNano()
+	e.takeOver()
+	f.lastTime = e.State().Time().UnixNano()
 	return errors.Join(
 		e.host.reader.inherit(a.contents),
 		e.host.models.inherit(a.contents, e.host.contents.Len()),
@@ -218,7 +219,7 @@ func (f *fork) Next() (event.Event, error) {
 var configCodec = world.NewCodec[actor.Config]()
 
 func (f *fork) noteChanges(step *journal.Step) (err error) {
-	if !f.parent.current() || f.parent.manifest.Parent == nil {
+	if !f.parent.current() || f.parent.manifest.Parent == nil && !f.parent.manifest.Live {
 		return nil
 	}
 	if f.entries, err = f.parent.journal.Names.Entries(f.entries, step.Entries); err != nil {

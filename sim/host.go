@@ -25,6 +25,9 @@ type host struct {
 	backend        kernels.Backend
 	projection     *kernels.Projection
 	projectionSeed uint64
+
+	flights   *flights // nil unless the run is live
+	inherited bool     // the effect at hand was in flight when the run stopped or was forked
 }
 
 func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir string) (*host, error) {
@@ -47,9 +50,6 @@ func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir s
 	}
 	return h, nil
 }
-
-// away runs a slow call, such as a model's or a tool's, that touches nothing of the host's.
-func (h *host) away(call func()) { call() }
 
 func (h *host) close() error {
 	return errors.Join(h.memory.close(), h.reader.close(), h.contents.Close())

@@ -79,6 +79,8 @@ type Manifest struct {
 	Models    map[string]string `json:"models,omitempty"` // the digest of each file
 	Parent    *Parent           `json:"parent,omitempty"`
 	Journal   string            `json:"journal,omitempty"` // its digest, once it is closed
+	Live      bool              `json:"live,omitempty"`
+	Memory    int64             `json:"memory,omitempty"` // the Nexus's last commit when the run was last taken up
 	Summary
 }
 
@@ -133,7 +135,12 @@ func (m *Manifest) write(dir string) error {
 		return err
 	}
 	path := filepath.Join(dir, manifestFile)
-	if err := os.WriteFile(path+".new", append(data, '\n'), 0o644); err != nil {
+	file, err := os.Create(path + ".new")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(append(data, '\n'))
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(path+".new", path)

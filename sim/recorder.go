@@ -15,13 +15,16 @@ import (
 // recorder writes what an engine does to the journal and the tables, and keeps count.
 type recorder struct {
 	journal *journal.Writer // nil when only the tables are being rebuilt
-	tracer  *tracer
+	tracer  *tracer         // nil when they are left for later
 	summary *Summary
 
 	step    journal.Step
 	chained uint64 // the highest handle whose digest is in the journal
 	written uint64 // ticks
 	phase   string
+	outline outline
+	seen    *seenIDs // nil unless the run has been taken up again
+	index   string   // the path of the content's index, if one is kept
 }
 
 func newRecorder(dir string, e *Engine, summary *Summary) (*recorder, error) {
@@ -49,10 +52,14 @@ func commonNames() []string {
 }
 
 func (e *Engine) checkpoint() (*journal.Checkpoint, error) {
+	tally, err := e.recorder.tally()
+	if err != nil {
+		return nil, err
+	}
 	state, err := e.State().Save(json.Marshal)
 	return &journal.Checkpoint{
 		Tick: e.State().Tick(), World: e.runtime.Head(), System: e.runtime.System(),
-		Contents: e.host.contents.Len(), State: state,
+		Contents: e.host.contents.Len(), State: state, Tally: tally,
 	}, err
 }
 
@@ -72,6 +79,9 @@ func (r *recorder) entry(entry *world.Entry) error {
 			r.summary.Monologues++
 		}
 	}
+	if r.tracer == nil {
+		return nil
+	}
 	return r.tracer.entry(entry)
 }
 
@@ -84,6 +94,18 @@ func (r *recorder) tick(e *Engine) error {
 	}
 	r.written++
 	r.count(e)
+	r.outline.note(e.State())
+	if r.seen != nil && e.event.ID != "" {
+		r.seen.add(keyOfID(e.event.ID))
+	}
+	if r.journal != nil && r.journal.Full() {
+		if err := r.roll(e); err != nil {
+			return err
+		}
+	}
+	if r.tracer == nil {
+		return nil
+	}
 	return r.tracer.tick()
 }
 
@@ -102,14 +124,25 @@ func (r *recorder) writeStep(e *Engine) error {
 		return err
 	}
 	step.Digests, step.Entries = step.Digests[:0], step.Entries[:0]
-	if !r.journal.Full() {
-		return nil
-	}
+	return nil
+}
+
+func (r *recorder) roll(e *Engine) error {
 	checkpoint, err := e.checkpoint()
 	if err := errors.Join(err, e.host.contents.Sync()); err != nil {
 		return err
 	}
-	return r.journal.Roll(checkpoint)
+	if err := r.journal.Roll(checkpoint); err != nil {
+		return err
+	}
+	return r.writeIndex(e)
+}
+
+func (r *recorder) writeIndex(e *Engine) error {
+	if r.index == "" {
+		return nil
+	}
+	return e.host.contents.WriteIndex(r.index)
 }
 
 func (r *recorder) count(e *Engine) {
@@ -137,11 +170,15 @@ func (r *recorder) close(e *Engine) (digest string, err error) {
 	if err = errors.Join(err, e.host.contents.Sync()); err != nil || checkpoint.Tick != r.summary.Ticks {
 		return "", errors.Join(err, r.abandon())
 	}
-	digest, err = r.journal.Close(checkpoint)
+	if digest, err = r.journal.Close(checkpoint); r.tracer == nil {
+		return digest, errors.Join(err, r.writeIndex(e))
+	}
 	return digest, errors.Join(err, r.tracer.close())
 }
 
 func (r *recorder) abandon() error {
-	r.tracer.tables.Discard()
+	if r.tracer != nil {
+		r.tracer.tables.Discard()
+	}
 	return r.journal.Abandon()
 }

@@ -164,25 +164,30 @@ func Retrace(ctx context.Context, dir string) (bool, error) {
 		return false, err
 	}
 	defer unlock()
+	err = retrace(ctx, dir)
+	return err == nil, err
+}
+
+func retrace(ctx context.Context, dir string) error {
 	a, err := openArchive(dir, 0)
 	if err != nil {
-		return false, err
+		return err
 	}
 	defer a.close()
 	if !a.current() {
-		return false, fmt.Errorf("%s has lost its tables, and only a build with equations %d can derive them again", dir, a.journal.Equations)
+		return fmt.Errorf("%s has lost its tables, and only a build with equations %d can derive them again", dir, a.journal.Equations)
 	}
 	e, err := a.engine(Options{})
 	if err := errors.Join(err, os.RemoveAll(filepath.Join(dir, TraceDir))); err != nil {
-		return false, err
+		return err
 	}
 	e.recorder = &recorder{summary: &Summary{}}
 	if e.recorder.tracer, err = newTracer(filepath.Join(dir, TraceDir), e); err != nil {
-		return false, err
+		return err
 	}
 	defer e.recorder.tracer.tables.Discard()
 	if err := a.each(ctx, math.MaxUint64, e.repeat); err != nil {
-		return false, err
+		return err
 	}
-	return true, e.recorder.tracer.close()
+	return e.recorder.tracer.close()
 }

@@ -85,7 +85,8 @@ func record(ctx context.Context, dir string, m *Manifest, start func(*content.St
 		return nil, errors.Join(err, contents.Close())
 	}
 	defer context.AfterFunc(ctx, e.host.models.Halt)() // or an interrupt would wait for a slow model
-	m.Status, m.Mind, m.Backend = Running, e.options.Mind.Name(), string(e.State().Backend())
+	m.Status = Running
+	e.introduce(m)
 	m.Start, m.Notices = e.State().Time(), append([]string{}, e.options.Notices...)
 	if e.options.Backend.GPU() {
 		m.Notices = append(m.Notices, fmt.Sprintf("an actor asks one small question at a time, so its gravity ran on %s, not %s", m.Backend, e.options.Backend))
@@ -97,6 +98,11 @@ func record(ctx context.Context, dir string, m *Manifest, start func(*content.St
 		err = play(e)
 	}
 	return e.finish(ctx, dir, m, err)
+}
+
+// introduce names what the engine runs on.
+func (e *Engine) introduce(m *Manifest) {
+	m.Mind, m.Backend = e.options.Mind.Name(), string(e.State().Backend())
 }
 
 // finish closes a recorded run, given how its play ended.
@@ -134,14 +140,16 @@ func (e *Engine) finish(ctx context.Context, dir string, m *Manifest, played err
 	return &m.Summary, errors.Join(played, closed, e.Close(), m.write(dir))
 }
 
+const lockFile = ".lock"
+
 // lock keeps other processes from changing a run's folder.
 func lock(dir string) (unlock func(), err error) {
-	path := filepath.Join(dir, ".lock")
+	path := filepath.Join(dir, lockFile)
 	held := flock.New(path)
 	if ok, err := held.TryLock(); err != nil {
 		return nil, err
 	} else if !ok {
-		return nil, fmt.Errorf("%s is being written by another process; wait for it to end", dir)
+		return nil, fmt.Errorf("%s is being written by another process; stop that, or wait for it to end", dir)
 	}
 	return func() {
 		// Neither can fail in a way that harms the run: a stale file holds no lock.

@@ -67,7 +67,7 @@ func (s *Store) copyAsOf(ctx context.Context, space string, seq int64, options O
 	}
 	if err == nil {
 		err = fork.exclusively(ctx, func(c *conn) error {
-			if err := c.transact("BEGIN IMMEDIATE", func() error { return fork.rewind(ctx, c, space, seq) }); err != nil {
+			if err := c.transact("BEGIN IMMEDIATE", func() error { return fork.rewind(ctx, c, space, seq, true) }); err != nil {
 				return err
 			}
 			return fork.scrub(c)
@@ -93,7 +93,14 @@ var rewinding = []string{
 	"DELETE FROM outcomes WHERE space = ?1 AND seq > ?2",
 }
 
-func (s *Store) rewind(ctx context.Context, c *conn, space string, seq int64) error {
+// Rewind undoes, in place, what a Space recorded after seq.
+func (s *Store) Rewind(ctx context.Context, space string, seq int64) error {
+	return s.exclusively(ctx, func(c *conn) error {
+		return c.transact("BEGIN IMMEDIATE", func() error { return s.rewind(ctx, c, space, seq, false) })
+	})
+}
+
+func (s *Store) rewind(ctx context.Context, c *conn, space string, seq int64, copied bool) error {
 	session := s.Session(space, Owner)
 	v, err := session.view(ctx, c)
 	if err != nil {
@@ -128,7 +135,7 @@ func (s *Store) rewind(ctx context.Context, c *conn, space string, seq int64) er
 			}
 		}
 	}
-	if seq == v.seq {
+	if seq == v.seq || !copied {
 		return nil
 	}
 	// The parent may yet purge what came later, and will not reach this copy.

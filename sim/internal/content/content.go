@@ -64,6 +64,10 @@ type Store struct {
 
 	words    map[string]uint64
 	readings map[uint64]uint64 // by source
+
+	synced   uint64 // the items known to be durable
+	indexed  uint64 // those in the index,
+	indexEnd int64  // and where it ends
 }
 
 // InMemory returns an empty store with no file.

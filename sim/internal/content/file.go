@@ -40,9 +40,9 @@ type Survey struct {
 }
 
 // Open checks every item of a store against its digest, and opens it for reading.
-func Open(dir string) (*Store, Survey, error) {
-	path := filepath.Join(dir, File)
-	var found Survey
+func Open(dir string) (*Store, Survey, error) { return open(filepath.Join(dir, File), os.O_RDONLY, "") }
+
+func open(path string, flag int, index string) (s *Store, found Survey, err error) {
 	records, err := frame.Open(path)
 	if err != nil {
 		return nil, found, err
@@ -54,32 +54,60 @@ func Open(dir string) (*Store, Survey, error) {
 		return nil, found, fmt.Errorf("%s starts with %q, and this build reads %q; upgrade Orrery", path, body[:min(len(body), 40)], header)
 	}
 
-	s := InMemory()
+	s = InMemory()
 	s.ends[0] = int64(len(records.Raw))
+	if s.file, err = os.OpenFile(path, flag, 0); err != nil {
+		return nil, found, err
+	}
+	if index != "" {
+		s.readIndex(index)
+		// A live run may have added to the index since the file was opened.
+		if found.Torn = s.ends[s.Len()] > records.Size(); found.Torn {
+			return s, found, nil
+		}
+		err = records.Skip(s.ends[s.Len()], len(s.ends))
+	}
+	if err == nil {
+		err = s.scan(records, &found)
+	}
+	if err != nil {
+		return nil, found, errors.Join(err, s.Close())
+	}
+	return s, found, nil
+}
+
+func (s *Store) scan(records *frame.Reader, found *Survey) error {
 	for {
 		body, err := records.Next()
 		if found.Torn = errors.Is(err, frame.ErrTorn); found.Torn || errors.Is(err, io.EOF) {
-			s.file, err = os.Open(path)
-			return s, found, err
-		}
-		if err != nil {
-			return nil, found, err
+			return nil
+		} else if err != nil {
+			return err
 		}
 		item, err := itemCodec.Decode(body)
 		switch {
 		case err != nil:
-			return nil, found, records.Damage("%v", err)
+			return records.Damage("%v", err)
 		case item.Erased:
 			found.Erased++
 		case item.digest() != item.Digest:
-			return nil, found, records.Damage("it does not match its digest")
+			return records.Damage("it does not match its digest")
 		}
 		s.note(&item, records.Offset+int64(len(records.Raw)))
 	}
 }
 
 // Sync makes what has been added durable.
-func (s *Store) Sync() error { return s.file.Sync() }
+func (s *Store) Sync() error {
+	if s.synced > 0 && s.synced == s.Len() {
+		return nil
+	}
+	if err := s.file.Sync(); err != nil {
+		return err
+	}
+	s.synced = s.Len()
+	return nil
+}
 
 // Close closes the file, if there is one.
 func (s *Store) Close() error {

@@ -69,6 +69,20 @@ func Open(path string) (*Reader, error) {
 	return &Reader{file: file, in: bufio.NewReaderSize(file, 1<<16), size: info.Size()}, nil
 }
 
+// Size is that of the file when it was opened.
+func (r *Reader) Size() int64 { return r.size }
+
+// Limit makes the file end where it did at an earlier time.
+func (r *Reader) Limit(size int64) { r.size = min(r.size, size) }
+
+// Skip makes the next record the one at an offset, which has so many before it.
+func (r *Reader) Skip(offset int64, records int) error {
+	r.Record, r.Offset, r.Raw = records, offset, r.Raw[:0]
+	_, err := r.file.Seek(offset, io.SeekStart)
+	r.in.Reset(r.file)
+	return err
+}
+
 // Close closes the file.
 func (r *Reader) Close() error { return r.file.Close() }
 

@@ -34,6 +34,8 @@ type Reader struct {
 	previous string
 	tick     uint64
 	step     Step
+	tail     tail
+	lastSize int64 // of the newest segment when it was opened, since a live run goes on adding to it
 }
 
 // Open starts at the last checkpoint that is not after a tick, or at the first.
@@ -55,8 +57,12 @@ func Open(dir string, tick uint64) (*Reader, error) {
 	if !exact {
 		at = max(0, at-1)
 	}
+	newest, err := os.Stat(filepath.Join(dir, names[len(names)-1]))
+	if err != nil {
+		return nil, err
+	}
 	for ; ; at-- {
-		r := &Reader{sum: sha256.New()}
+		r := &Reader{sum: sha256.New(), lastSize: newest.Size()}
 		for _, name := range names[at:] {
 			r.segments = append(r.segments, filepath.Join(dir, name))
 		}
@@ -92,7 +98,10 @@ func (r *Reader) begin(c *Checkpoint) (err error) {
 	if r.records, err = frame.Open(r.segments[0]); err != nil {
 		return err
 	}
-	r.segments = r.segments[1:]
+	path := r.segments[0]
+	if r.segments = r.segments[1:]; len(r.segments) == 0 {
+		r.records.Limit(r.lastSize)
+	}
 	r.sum.Reset()
 	var h header
 	if err := r.expect(headerRecord, &h); err != nil {
@@ -105,8 +114,14 @@ func (r *Reader) begin(c *Checkpoint) (err error) {
 		return r.Damage("it does not follow the segment before; one may be missing")
 	}
 	r.Names, r.Equations = NewNames(h.Names), h.Equations
-	return r.expect(checkpointRecord, c)
+	if err := r.expect(checkpointRecord, c); err != nil {
+		return err
+	}
+	r.tail = tail{path: path, header: h, start: r.recordEnd(), end: r.recordEnd()}
+	return nil
 }
+
+func (r *Reader) recordEnd() int64 { return r.records.Offset + int64(len(r.records.Raw)) }
 
 func (r *Reader) expect(kind byte, into any) error {
 	body, err := r.records.Next()
@@ -179,6 +194,7 @@ func (r *Reader) record() (*Step, error) {
 	if r.tick++; r.step.Tick != r.tick {
 		return nil, r.Damage("it is of tick %d, where tick %d belongs", r.step.Tick, r.tick)
 	}
+	r.tail.end = r.recordEnd()
 	return &r.step, nil
 }
 
@@ -207,7 +223,7 @@ func (r *Reader) cross(body []byte) error {
 	if _, err := r.records.Next(); !errors.Is(err, io.EOF) {
 		return r.Damage("it comes after the segment's seal")
 	}
-	if len(r.segments) == 0 {
+	if r.tail.sealed = true; len(r.segments) == 0 {
 		if s.Last {
 			r.Digest = s.Digest
 		}

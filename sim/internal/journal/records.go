@@ -47,6 +47,7 @@ type Checkpoint struct {
 	System   world.System    `json:"system"`
 	Contents uint64          `json:"contents"` // the highest handle so far
 	State    json.RawMessage `json:"state"`
+	Tally    json.RawMessage `json:"tally,omitempty"` // the recorder's counts so far
 }
 
 // Step is one tick.

@@ -22,6 +22,8 @@ const (
 // Writer appends to a journal.
 type Writer struct {
 	Names *Names
+	// BeforeFlush, if set, makes durable what the records refer to.
+	BeforeFlush func() error
 
 	dir     string
 	header  header
@@ -30,6 +32,7 @@ type Writer struct {
 	buffer  []byte
 	room    int // bytes left in this segment
 	minimum int
+	listed  bool // the segment's name is durable
 }
 
 // Create starts a journal, in an empty folder, at a checkpoint. Zero for
@@ -50,6 +53,7 @@ func (w *Writer) begin(c *Checkpoint) (err error) {
 		return err
 	}
 	w.sum.Reset()
+	w.listed = false
 	if err := errors.Join(w.add(headerRecord, w.header), w.add(checkpointRecord, c)); err != nil {
 		return err
 	}
@@ -77,6 +81,11 @@ func (w *Writer) Write(s *Step) error {
 
 // Flush hands what has been written to the operating system.
 func (w *Writer) Flush() error {
+	if w.BeforeFlush != nil {
+		if err := w.BeforeFlush(); err != nil {
+			return err
+		}
+	}
 	w.sum.Write(w.buffer)
 	_, err := w.file.Write(w.buffer)
 	w.buffer = w.buffer[:0]
