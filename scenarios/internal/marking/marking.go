@@ -55,16 +55,18 @@ func F1(answer, key string) float64 {
 	return 2 * float64(shared) / float64(total)
 }
 
-// Find returns the number of words before a phrase in a text, or -1 if it is not there.
-func Find(text, phrase string) int {
-	words, wanted := Words(text), Words(phrase)
-	for at := 0; len(wanted) > 0 && at+len(wanted) <= len(words); at++ {
-		if slices.Equal(words[at:at+len(wanted)], wanted) {
-			return at
-		}
-	}
-	return -1
+// Mentioned lists the phrases that a text has as whole words, in the order in which it first has them.
+func Mentioned(text string, phrases ...string) []string {
+	spaced := func(text string) string { return " " + strings.Join(Words(text), " ") + " " }
+	text = spaced(text)
+	place := func(phrase string) int { return strings.Index(text, spaced(phrase)) }
+	found := slices.DeleteFunc(slices.Clone(phrases), func(phrase string) bool { return place(phrase) < 0 })
+	slices.SortStableFunc(found, func(a, b string) int { return place(a) - place(b) })
+	return found
 }
+
+// Mentions reports whether a text has any of the phrases.
+func Mentions(text string, phrases ...string) bool { return len(Mentioned(text, phrases...)) > 0 }
 
 // Recall is the share of the evidence that was found. The evidence has at least one id, and each once.
 func Recall(found, evidence []string) float64 {

@@ -13,17 +13,17 @@ func TestAnswers(t *testing.T) {
 	for _, c := range []struct {
 		answer, key string
 		exact, f1   float64
-		at          int
+		has         bool
 	}{
-		{"The CAFÉ.", "cafe\u0301", 1, 1, 1},
-		{"Ila lives in Oslo", "Oslo", 0, 0.4, 3},
-		{"tea tea tea", "tea", 0, 0.5, 0},
-		{"Romeo", "Rome", 0, 0, -1},
-		{"", "A", 0, 0, -1},
-		{"在北京", "北京", 0, 0.8, 1},
+		{"The CAFÉ.", "cafe\u0301", 1, 1, true},
+		{"Ila lives in Oslo", "Oslo", 0, 0.4, true},
+		{"tea tea tea", "tea", 0, 0.5, true},
+		{"Romeo", "Rome", 0, 0, false},
+		{"", "A", 0, 0, false},
+		{"在北京", "北京", 0, 0.8, true},
 	} {
-		if exact, f1, at := Exact(c.answer, c.key), F1(c.answer, c.key), Find(c.answer, c.key); exact != c.exact || f1 != c.f1 || at != c.at {
-			t.Errorf("%q for %q: exact %v, F1 %v, at %d", c.answer, c.key, exact, f1, at)
+		if exact, f1, has := Exact(c.answer, c.key), F1(c.answer, c.key), Mentions(c.answer, c.key); exact != c.exact || f1 != c.f1 || has != c.has {
+			t.Errorf("%q for %q: exact %v, F1 %v, mentioned %v", c.answer, c.key, exact, f1, has)
 		}
 	}
 }

@@ -1,0 +1,150 @@
+package locomo
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/kernels/exact"
+)
+
+// candidates is how many of the nearest turns gravity may reorder, as a prior.
+const candidates = 100
+
+func (s *search) kernels() kernels.Options { return kernels.Options{Backend: s.Backend, Threads: 1} }
+
+func (s *search) vectors(rows [][]float32) (*kernels.Vectors, error) {
+	set, err := kernels.NewVectors(len(rows[0]), s.kernels())
+	for i := 0; i < len(rows) && err == nil; i++ {
+		err = set.Set(i, rows[i])
+	}
+	return set, err
+}
+
+// vector ranks by cosine, with gravity as a prior if that has a weight.
+func (s *search) vector(ctx context.Context) (ranker, error) {
+	turns, questions, err := s.embed(ctx, s.spoken)
+	if err != nil {
+		return nil, err
+	}
+	var pull func([]float32, int) ([]kernels.Hit, error)
+	if s.Prior > 0 {
+		if pull, err = s.field(turns); err != nil {
+			return nil, err
+		}
+	}
+	set, err := s.vectors(turns)
+	return func(i, limit int) ([]int, error) {
+		cosines, err := set.Dots(nil, questions[i])
+		if err != nil || pull == nil {
+			return top(cosines, limit), err
+		}
+		hits, err := pull(questions[i], len(turns))
+		gravity := make([]float64, len(turns))
+		for _, hit := range hits {
+			gravity[hit.ID] = float64(hit.Score)
+		}
+		nearest := top(cosines, max(candidates, limit))
+		scores := make([]float64, len(nearest))
+		for rank, turn := range nearest {
+			scores[rank] = float64(cosines[turn]) + float64(s.Prior*exact.Log(gravity[turn]))
+		}
+		best := top(scores, limit)
+		for rank := range best {
+			best[rank] = nearest[best[rank]]
+		}
+		return best, err
+	}, err
+}
+
+// gravity ranks by weight over squared distance, with attention right on the question, which is its best case.
+func (s *search) gravity(ctx context.Context) (ranker, error) {
+	turns, questions, err := s.embed(ctx, s.spoken)
+	if err != nil {
+		return nil, err
+	}
+	pull, err := s.field(turns)
+	return func(i, limit int) (best []int, err error) {
+		hits, err := pull(questions[i], limit)
+		for _, hit := range hits {
+			best = append(best, hit.ID)
+		}
+		return best, err
+	}, err
+}
+
+// field places the turns, a pulse apart, and returns what finds those that pull hardest on a vector.
+func (s *search) field(turns [][]float32) (func(vector []float32, k int) ([]kernels.Hit, error), error) {
+	constants := s.Actor.Gravity
+	project, err := s.projection(turns)
+	if err != nil {
+		return nil, err
+	}
+	place := func(vector []float32) ([]float32, error) {
+		position, err := project(nil, vector)
+		for d := range position {
+			position[d] *= float32(constants.Scale)
+		}
+		return position, err
+	}
+	points, err := kernels.NewPoints(int(s.Dimensions), s.kernels())
+	for i := 0; i < len(turns) && err == nil; i++ {
+		var position []float32
+		if position, err = place(turns[i]); err == nil {
+			err = points.Append(position, float32(exact.Pow(actor.MemoryWeight(uint64(len(turns)-i)), s.Recency)))
+		}
+	}
+	return func(vector []float32, k int) ([]kernels.Hit, error) {
+		position, err := place(vector)
+		if err != nil {
+			return nil, err
+		}
+		return points.TopK(nil, position, k, float32(constants.Softening))
+	}, err
+}
+
+func (s *search) projection(turns [][]float32) (func(dst, vector []float32) ([]float32, error), error) {
+	width := len(turns[0])
+	if s.Projection == "random" {
+		p, err := kernels.NewProjection(width, int(s.Dimensions), uint64(s.Actor.Gravity.Projection), s.kernels())
+		return p.Apply, err
+	}
+	rows := mat.NewDense(len(turns), width, nil)
+	for i, turn := range turns {
+		for d, x := range turn {
+			rows.Set(i, d, float64(x))
+		}
+	}
+	var covariance mat.SymDense
+	stat.CovarianceMatrix(&covariance, rows, nil)
+	var eigen mat.EigenSym
+	if len(turns) < 2 || !eigen.Factorize(&covariance, true) {
+		return nil, errors.New("the conversation's turns have no principal axes; a learned projection needs two turns or more")
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	axes := make([][]float32, s.Dimensions)
+	for a := range axes {
+		for d := range width {
+			axes[a] = append(axes[a], float32(vectors.At(d, width-1-a))) // the greatest eigenvalue comes last
+		}
+	}
+	set, err := s.vectors(axes)
+	// A point keeps only its direction. Else the turns that the axes explain least would lie near every question.
+	return func(dst, vector []float32) ([]float32, error) {
+		position, err := set.Dots(dst, vector)
+		squares := 1e-12
+		for _, x := range position {
+			squares += float64(float64(x) * float64(x))
+		}
+		for d := range position {
+			position[d] /= float32(math.Sqrt(squares))
+		}
+		return position, err
+	}, err
+}
