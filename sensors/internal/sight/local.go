@@ -88,7 +88,7 @@ func (e *Local) See(_ context.Context, f *Frame) (Sighting, error) {
 		e.presence.observe(objects, f.Sketch, nil, f.At)
 		news, e.lit = []string{overview(objects, &f.Sketch)}, f.Sketch
 	}
-	if e.fruitless++; len(news) > 0 {
+	if e.fruitless++; len(news) > 0 || f.At-e.lastAt >= whenSettled {
 		e.fruitless = 0
 	}
 	e.looked, e.last, e.lastAt = true, f.Sketch, f.At

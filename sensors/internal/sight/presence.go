@@ -17,6 +17,7 @@ const (
 // How long a new count must hold. People pass behind things, and behind each other.
 const (
 	toArrive  = 200 * time.Millisecond
+	toWalkOut = 200 * time.Millisecond // last seen at the side of the picture
 	toLeave   = 700 * time.Millisecond
 	toRecount = time.Second
 )
@@ -61,7 +62,7 @@ func (p *presence) observe(objects []detr.Object, sketch Sketch, moved *motion, 
 	found, counted := people(objects, likely), len(p.figures)
 	var figures []figure
 	for i, o := range found {
-		if o.Score >= sure || i < counted {
+		if o.Score >= sure || i < counted || i == 0 && p.doubt > 0 {
 			figures = append(figures, figure{o.Box, &sketch})
 		}
 	}
@@ -82,6 +83,8 @@ func (p *presence) observe(objects []detr.Object, sketch Sketch, moved *motion, 
 		wait = 0
 	case counted == 0:
 		wait = toArrive
+	case len(figures) == 0 && atSide(p.figures[0].box):
+		doubt, wait = -1, toWalkOut
 	case len(figures) == 0:
 		doubt, wait = -1, toLeave
 	case len(figures) < counted:
@@ -94,3 +97,5 @@ func (p *presence) observe(objects []detr.Object, sketch Sketch, moved *motion, 
 		p.figures, p.doubt = figures, 0
 	}
 }
+
+func atSide(b Box) bool { return b.Right < 0.3 && b.Left < 0.04 || b.Left > 0.7 && b.Right > 0.96 }
