@@ -24,6 +24,12 @@ if [ ! -x "$CI_TOOLS/lint/bin/golangci-lint" ]; then
   fi
 fi
 
+# conda_create NAME PACKAGE... installs from conda-forge into $CI_TOOLS/NAME.
+conda_create() {
+  command -v micromamba >/dev/null || { echo "micromamba is needed to install $2; put it on PATH" >&2; exit 1; }
+  micromamba create -q -y -p "$CI_TOOLS/$1" -c conda-forge "${@:2}"
+}
+
 for part in .ci/install.d/*.sh; do
   [ ! -e "$part" ] || source "$part"
 done
