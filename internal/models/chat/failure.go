@@ -101,8 +101,8 @@ func statusFailure(status int, header http.Header, body []byte) *Failure {
 		f.cause += "; redirects are not followed, so give the final url"
 	case f.overflow():
 		f.cause, f.transient, f.content = f.cause+": the prompt does not fit the model's window", false, true
-	case f.rejects("does not support tools", "tools param requires", "tool choice requires"):
-		f.cause += ": this model or server takes no tools; choose one that does"
+	case f.toolless():
+		f.cause += ": it has no native tool calls, so they are asked for as JSON"
 	}
 	after := header.Get("Retry-After")
 	if match := retryDelay.FindSubmatch(body); match != nil {
@@ -140,6 +140,10 @@ func (f *Failure) rejects(words ...string) bool {
 
 func (f *Failure) overflow() bool {
 	return f.rejects("context size", "context length", "context window", "prompt is too long", "input token count")
+}
+
+func (f *Failure) toolless() bool {
+	return f.rejects("does not support tools", "tools param requires", "tool choice requires")
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

@@ -26,6 +26,7 @@ type knowledge struct {
 	down      bool      // the last call failed at every attempt, so the next gets only one
 	noSchema  bool
 	noSeed    bool
+	noTools   bool
 }
 
 func (l *line) String() string { return l.config.Provider + "/" + l.name }
@@ -63,7 +64,9 @@ func (l *line) ask(ctx context.Context, r Request, use *Use) (Reply, *Failure) {
 		case f.overflow() && len(r.Messages) > 1:
 			use.Dropped += len(r.Messages) / 2
 			r.Messages = r.Messages[len(r.Messages)/2:]
-		case r.Schema != "" && !known.noSchema && f.rejects("schema", "response_format", "output_config", "grammar"):
+		case len(r.Tools) > 0 && !known.noTools && f.toolless():
+			l.learn(func(k *knowledge) { k.noTools = true })
+		case (r.Schema != "" || l.speaks(&r, known)) && !known.noSchema && f.rejects("schema", "response_format", "output_config", "grammar"):
 			l.learn(func(k *knowledge) { k.noSchema = true })
 		case !known.noSeed && f.rejects("seed"):
 			l.learn(func(k *knowledge) { k.noSeed = true })
@@ -91,6 +94,11 @@ func pause(ctx context.Context, wait time.Duration) bool {
 	return ctx.Err() == nil
 }
 
+// speaks reports whether a request's tools go in its prompt.
+func (l *line) speaks(r *Request, known knowledge) bool {
+	return len(r.Tools) > 0 && r.Schema == "" && (known.noTools || l.config.Tools == "json")
+}
+
 // attempt makes one HTTP request.
 func (l *line) attempt(ctx context.Context, r *Request, known knowledge, use *Use) (Reply, *Failure) {
 	m, wire := l.models, &exchange{}
@@ -104,9 +112,12 @@ func (l *line) attempt(ctx context.Context, r *Request, known knowledge, use *Us
 	if a.Schema != "" {
 		// A server that enforces a schema need not show it to the model.
 		a.System += "\n\nAnswer with one JSON object of this schema, and nothing else: " + a.Schema
-		if known.noSchema {
-			a.Schema = ""
-		}
+	}
+	if l.speaks(r, known) {
+		a.Request = speak(a.Request)
+	}
+	if known.noSchema {
+		a.Schema = ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, seconds(m.settings.Timeout))
 	defer cancel()
@@ -126,7 +137,10 @@ func (l *line) attempt(ctx context.Context, r *Request, known knowledge, use *Us
 		reply.Usage, use.Estimated = Usage{a.Estimate(), int64(len(reply.Text)+callsSize(reply.Calls)+3) / 4}, true
 	}
 	use.Input, use.Output, use.Cost = use.Input+reply.Usage.Input, use.Output+reply.Usage.Output, use.Cost+l.config.Cost(reply.Usage)
-	if reply.Model = l.String(); f == nil {
+	if reply.Model = l.String(); f == nil && l.speaks(r, known) {
+		f = hear(&reply)
+	}
+	if f == nil {
 		f = settle(&reply, r)
 	}
 	return reply, f

@@ -146,7 +146,7 @@ func (c *Config) limit(tokens int) int {
 func (m *Models) Question(role Role, r Request) [sha256.Size]byte {
 	c := m.settings.Of(role)
 	r.MaxTokens = c.limit(r.MaxTokens)
-	question, _ := json.Marshal([]any{c.Provider, c.URL, c.Name, c.Fallback, m.settings.Temperature, m.options.Seed, r}) // plain values
+	question, _ := json.Marshal([]any{c.Provider, c.URL, c.Name, c.Fallback, c.Tools, m.settings.Temperature, m.options.Seed, r}) // plain values
 	return sha256.Sum256(question)
 }
 

@@ -86,15 +86,20 @@ func settle(reply *Reply, r *Request) *Failure {
 	case r.Schema == "" || len(reply.Calls) > 0:
 		return nil
 	}
-	// A model that was only told of the schema may fence its JSON, or chat around it.
-	if first, last := strings.Index(reply.Text, "{"), strings.LastIndex(reply.Text, "}"); first >= 0 && last > first {
-		reply.Text = reply.Text[first : last+1]
-	}
+	reply.Text = outermost(reply.Text)
 	var value any
 	if schema, err := resolve(r.Schema); err != nil || json.Unmarshal([]byte(reply.Text), &value) != nil || schema.Validate(value) != nil {
 		return errOffShape
 	}
 	return nil
+}
+
+// outermost finds the JSON of a model that was only told of a schema, and may fence it or chat around it.
+func outermost(text string) string {
+	if first, last := strings.Index(text, "{"), strings.LastIndex(text, "}"); first >= 0 && last > first {
+		return text[first : last+1]
+	}
+	return text
 }
 
 func resolve(text string) (*jsonschema.Resolved, error) {

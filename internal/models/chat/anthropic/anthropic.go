@@ -25,6 +25,10 @@ func send(ctx context.Context, a *chat.Attempt) (reply chat.Reply, err error) {
 	if a.Key != "" {
 		options = append(options, option.WithAPIKey(a.Key))
 	}
+	if a.Key != "" && a.URL != "" {
+		// The SDK sends a bearer token, and servers that follow the API may know only its older header.
+		options = append(options, option.WithHeader("x-api-key", a.Key))
+	}
 	if a.Temperature >= 0 {
 		options = append(options, option.WithJSONSet("temperature", min(a.Temperature, 1)))
 	}

@@ -17,10 +17,14 @@ func init() { chat.Register("gemini", send) }
 
 func send(ctx context.Context, a *chat.Attempt) (reply chat.Reply, err error) {
 	// The SDK adds the version to the path, and wants a key even for a local server.
-	url := strings.TrimSuffix(strings.TrimRight(cmp.Or(a.URL, "https://generativelanguage.googleapis.com"), "/"), "/v1beta")
+	url, version := strings.TrimRight(cmp.Or(a.URL, "https://generativelanguage.googleapis.com"), "/"), "v1beta"
+	if strings.HasSuffix(url, "/v1") {
+		version = "v1"
+	}
+	url = strings.TrimSuffix(url, "/"+version)
 	client, err := genai.NewClient(ctx, &genai.ClientConfig{
 		Backend: genai.BackendGeminiAPI, APIKey: cmp.Or(a.Key, "none"), HTTPClient: a.HTTP,
-		HTTPOptions: genai.HTTPOptions{BaseURL: url, RetryOptions: &genai.HTTPRetryOptions{Attempts: new(int32(1))}},
+		HTTPOptions: genai.HTTPOptions{BaseURL: url, APIVersion: version, RetryOptions: &genai.HTTPRetryOptions{Attempts: new(int32(1))}},
 	})
 	if err != nil {
 		return reply, err
