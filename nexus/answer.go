@@ -29,6 +29,8 @@ type Query struct {
 
 	// Brief adds what bears on acting: skills, similar successes and failures, and commitments.
 	Brief bool
+	// Said leaves Experiences and derived texts out of the observations.
+	Said bool
 	// Limit is the most items of each kind; 10 if zero.
 	Limit int
 	// Budget is the most tokens of text, at four bytes each; zero for no limit.

@@ -78,7 +78,7 @@ func (r *recall) commitments() error {
 // so that many successes cannot hide a counterexample.
 func (r *recall) experiences() error {
 	query := r.searchQuery()
-	query.Traces, query.Limit = true, max(100, 4*r.Limit)
+	query.Traces, query.Said, query.Limit = true, false, max(100, 4*r.Limit)
 	hits, err := r.index.Search(query)
 	if err != nil {
 		return err
@@ -109,33 +109,33 @@ func (r *recall) experiences() error {
 }
 
 // lessons adds the skills and insights that share the action's words, each with how far it can be relied on.
-func (r *recall) lessons() error {
-	for _, conceptType := range []string{"Skill", "Insight"} {
-		all, err := r.ofType(conceptType)
+func (r *recall) lessons() error { return cmp.Or(r.learned("Skill"), r.learned("Insight")) }
+
+func (r *recall) learned(conceptType string) error {
+	all, err := r.ofType(conceptType)
+	if err != nil {
+		return err
+	}
+	var items []Item
+	for _, e := range all {
+		share := max(r.question.Share(e.Name+" "+flatten(e.Attributes)), r.question.Resembles(textOf(e, "summary")))
+		if share < similarWords {
+			continue
+		}
+		item, err := r.concept(e)
 		if err != nil {
 			return err
 		}
-		var items []Item
-		for _, e := range all {
-			share := max(r.question.Share(e.Name+" "+flatten(e.Attributes)), r.question.Resembles(textOf(e, "summary")))
-			if share < similarWords {
-				continue
-			}
-			item, err := r.concept(e)
-			if err != nil {
-				return err
-			}
-			item.Score = rounded(share)
-			items = append(items, item)
-		}
-		slices.SortStableFunc(items, byScore)
-		for _, item := range r.addBest(items, strings.ToLower(conceptType)+"s") {
-			if item.Note != "" && item.Note != "adopted" {
-				r.warn("%s %s is %s", item.Kind, item.ID, item.Note)
-			}
-		}
-		r.found(items)
+		item.Score = rounded(share)
+		items = append(items, item)
 	}
+	slices.SortStableFunc(items, byScore)
+	for _, item := range r.addBest(items, strings.ToLower(conceptType)+"s") {
+		if item.Note != "" && item.Note != "adopted" {
+			r.warn("%s %s is %s", item.Kind, item.ID, item.Note)
+		}
+	}
+	r.found(items)
 	return nil
 }
 
@@ -154,7 +154,7 @@ func (r *recall) concept(e *store.Element) (item Item, err error) {
 	case e.Is("ExperienceStep"):
 		item.Kind, item.Note = KindStep, flatten([]any{e.Attributes["step_kind"], e.Attributes["tool"], e.Attributes["result_status"]})
 	case e.Is("Skill"), e.Is("Insight"):
-		err = r.describeLesson(&item, e)
+		err = cmp.Or(r.describeLesson(&item, e), r.compiledFrom(&item, e))
 	}
 	if err == nil {
 		item.From, err = r.names(slices.Concat(e.Linked("committed_to"), e.Linked("experienced_by")))

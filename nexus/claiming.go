@@ -193,6 +193,7 @@ func (f *formation) assert(c claims.Claim, slot []store.ID) error {
 	if err != nil {
 		return err
 	}
+	f.in.belief.mark(&next, s.agreeing != nil)
 	replaced, ended := f.place(c, &next, s.own)
 	id, err := f.tx.Create(store.Assertion, next)
 	if err != nil {

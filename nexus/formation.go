@@ -72,6 +72,8 @@ func (f *formation) capture(in *intent) (*intakeRow, error) {
 	case in.Experience != nil:
 		e.Class, e.MediaType = traceClass, "application/json"
 		e.Payload = map[string]any{"text": in.searchText(), "experience": in.Experience}
+	case in.Sources != nil:
+		e.Class = derivedClass
 	case in.Perceived:
 		e.Class = "observation"
 	}
@@ -79,8 +81,11 @@ func (f *formation) capture(in *intent) (*intakeRow, error) {
 	if err = cmp.Or(err, f.admitVector(in.Vector)); err != nil {
 		return nil, err
 	}
+	if err := f.derivation(in, id); err != nil {
+		return nil, err
+	}
 	entry := f.analyzer.Entry(retrieve.Turn{
-		Speaker: in.From, Thread: in.Thread, Task: in.Task, Time: in.Time, Text: in.searchText(), Trace: in.Experience != nil,
+		Speaker: in.From, Thread: in.Thread, Task: in.Task, Time: in.Time, Text: in.searchText(), Trace: unsaid(e.Class),
 	})
 	return &intakeRow{evidence: id, key: in.Key, digest: in.input, recorded: f.tx.NextSeq(), envelope: envelope{
 		From: in.From, Task: in.Task, Verb: in.verb, Perceived: in.Perceived, Bare: in.EvidenceOnly,
@@ -122,7 +127,7 @@ func (f *formation) form() (err error) {
 		}
 		f.context = []store.ID{task}
 	}
-	for _, step := range []func() error{f.claims, f.revise, f.event, f.commitments, f.experience, f.activity} {
+	for _, step := range []func() error{f.claims, f.resemblance, f.revise, f.event, f.commitments, f.experience, f.activity} {
 		if err := step(); err != nil {
 			return err
 		}

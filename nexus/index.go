@@ -42,7 +42,7 @@ func followEvidence(tx *store.Tx, changes []store.Change) error {
 		if change.Op == store.OpCreate && e.Origin.Channel != intakeChannel && payloadText(e) != "" {
 			var row intakeRow
 			if row, err = intakeOf(tx.View, e); err == nil {
-				turn := retrieve.Turn{Speaker: row.From, Task: row.Task, Time: e.ObservedAt, Text: payloadText(e), Trace: e.Class == traceClass}
+				turn := retrieve.Turn{Speaker: row.From, Task: row.Task, Time: e.ObservedAt, Text: payloadText(e), Trace: unsaid(e.Class)}
 				err = saveEntry(tx, e.ID, analyzer.Entry(turn), nil)
 			}
 		}

@@ -46,6 +46,11 @@ func (n *Nexus) keeper() *upkeep.Keeper {
 			return rows != nil, err
 		},
 	}
+	if t := n.tuning.Load(); t != nil {
+		if k.NoSkills = t.NoSkills; t.HalfLife > 0 {
+			k.HalfLife = t.HalfLife
+		}
+	}
 	if n.options.Embedder != nil && !n.options.NamesByLetters {
 		k.Embed = func(ctx context.Context, texts []string) ([][]float32, error) {
 			vectors := make([][]float32, len(texts))
@@ -63,6 +68,15 @@ func (n *Nexus) keeper() *upkeep.Keeper {
 func (n *Nexus) Maintain(ctx context.Context, now time.Time) (Maintenance, error) {
 	return n.keeper().Maintain(ctx, now)
 }
+
+// Tuning departs from the usual maintenance. It is not stored.
+type Tuning struct {
+	HalfLife float64 // days in which an unreinforced memory loses half its strength; 14 unless above 0, and +Inf for never
+	NoSkills bool    // propose none
+}
+
+// Tune applies to every later Maintain and NoteUse.
+func (n *Nexus) Tune(t Tuning) { n.tuning.Store(&t) }
 
 // NoteUse records which recalled items were shown, and which bore on a decision.
 // Use reinforces a memory; being shown and not used lowers its utility.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/nexus/internal/claims"
@@ -58,6 +59,7 @@ type Nexus struct {
 	session   *store.Session
 	extractor claims.Extractor
 	kip       *kip.Engine
+	tuning    atomic.Pointer[Tuning]
 
 	recalling sync.Mutex // guards index
 	index     recallIndex

@@ -37,6 +37,10 @@ type Observation struct {
 	Perceived bool
 	// EvidenceOnly keeps the text searchable and forms no claim from it.
 	EvidenceOnly bool
+	// Understood, if set, is Text in plainer words, such as with its jargon spelled out. Claims are formed from it.
+	Understood string
+	// Sources are the keys or ids of what Text was made from, and is erased with. A key that the memory lacks is passed over.
+	Sources []string
 	// Experience, if set, is what was done. Text then says how it ended, and may be empty.
 	Experience *Experience
 }
@@ -89,7 +93,7 @@ func (o Observation) check() error {
 	for _, err := range []error{
 		checkText("the text", o.Text, maxText), checkText("the trace", o.searchText(), maxText), checkText("the key", o.Key, maxName),
 		checkText("the speaker's name", o.From, maxName), checkText("the thread", o.Thread, maxName),
-		checkText("the task", o.Task, maxName), checkTime(o.Time),
+		checkText("the task", o.Task, maxName), checkText("the text as understood", o.Understood, 4*maxText), checkTime(o.Time),
 	} {
 		if err != nil {
 			return err
@@ -120,6 +124,9 @@ func (in intent) digest() []byte {
 	fmt.Fprintf(h, "%q %q %q %q %q %q %q %t %t ", in.verb, in.revision, in.about, in.From, in.Text, in.Thread, in.Task, in.Perceived, in.EvidenceOnly)
 	if !in.Time.IsZero() {
 		fmt.Fprint(h, in.Time.UnixNano())
+	}
+	if in.Understood != "" || in.Sources != nil {
+		fmt.Fprintf(h, " %q %q", in.Understood, in.Sources)
 	}
 	if in.Experience != nil {
 		_ = json.NewEncoder(h).Encode(in.Experience) // strings only, into a hash: it cannot fail

@@ -30,6 +30,7 @@ type intent struct {
 	revision Revision
 	about    []string
 	deferred bool
+	belief   *Belief
 
 	input    []byte // the digest of the above, before defaults were filled in
 	settled  bool   // its key has a final receipt already
@@ -204,7 +205,7 @@ func (n *Nexus) extract(ctx context.Context, in *intent) {
 	if in.verb == verbHold {
 		in.proposal = in.premise()
 	} else if !in.settled && !in.deferred && in.extracts() {
-		in.proposal, in.failure = n.extractor.Extract(ctx, claims.Utterance{Speaker: in.From, Text: in.Text, Time: in.Time})
+		in.proposal, in.failure = n.extractor.Extract(ctx, claims.Utterance{Speaker: in.From, Text: cmp.Or(in.Understood, in.Text), Time: in.Time})
 	}
 }
 

@@ -189,7 +189,7 @@ func (r *recall) barrier(now *store.View) error {
 func (r *recall) searchQuery() retrieve.Query {
 	return retrieve.Query{
 		Terms: r.question.Terms, Vector: r.Vector, From: r.question.Period.From, Until: r.question.Period.Until,
-		AsksWhen: r.question.Word == "when", AllNames: r.question.Plural, Task: r.Task, AsOf: r.AsOf, Limit: r.Limit,
+		AsksWhen: r.question.Word == "when", AllNames: r.question.Plural, Task: r.Task, AsOf: r.AsOf, Limit: r.Limit, Said: r.Said,
 	}
 }
 

@@ -19,6 +19,7 @@ type Query struct {
 
 	Task   string
 	AsOf   int64 // only turns recorded by this commit count; zero for all
+	Said   bool  // leave out Experiences, and what else was no part of a conversation
 	Traces bool  // rank Experiences only
 	Limit  int
 }
@@ -81,7 +82,7 @@ func (s *search) admit() (count int) {
 	for i := range s.turns {
 		t := &s.turns[i]
 		s.eligible[i] = !t.removed && (s.AsOf == 0 || t.seq <= s.AsOf) && (t.task == 0 || known && t.task == task) &&
-			(t.trace || !s.Traces)
+			(t.trace || !s.Traces) && (!t.trace || !s.Said)
 		if s.eligible[i] {
 			count++
 			length += int(t.length)

@@ -1,6 +1,7 @@
 package upkeep
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -29,6 +30,7 @@ type trace struct {
 
 	at       time.Time // when it had that strength
 	salience float64
+	halfLife float64 // in days; zero for the usual
 }
 
 func newTrace(at time.Time) trace {
@@ -39,7 +41,7 @@ func days(from, to time.Time) float64 { return max(0, float64(to.Unix()-from.Uni
 
 // rate is the decay per day. Each verification or use adds four half-lives, and full salience stops it.
 func (t *trace) rate() float64 {
-	return (1 - t.salience) * math.Ln2 / (halfLifeDays * (1 + float64(4*(t.Verifications+float64(t.Used)))))
+	return (1 - t.salience) * math.Ln2 / (cmp.Or(t.halfLife, halfLifeDays) * (1 + float64(4*(t.Verifications+float64(t.Used)))))
 }
 
 // fade brings the trace to a time. It scales what was there. Helix recomputes it

@@ -26,7 +26,10 @@ func gist(text string) string { return cmp.Or(strings.Join(words.Terms(text), " 
 func (d *desk) episode(e *store.Element) episode {
 	x := episode{Element: e}
 	for _, id := range e.Linked("has_step") {
-		if step := d.get(id); attribute(step, "step_kind") == "action" {
+		step := d.get(id)
+		// A slip on the way to a success is no part of how it was reached.
+		slip := attribute(e, "outcome_status") == "success" && attribute(step, "result_status") == "failure"
+		if attribute(step, "step_kind") == "action" && !slip {
 			summary, tool := attribute(step, "summary"), attribute(step, "tool")
 			x.steps, x.gists = append(x.steps, cmp.Or(summary, tool)), append(x.gists, cmp.Or(tool, gist(summary)))
 		}
@@ -42,7 +45,7 @@ func (p *pass) consolidate(experiences []*store.Element) {
 		if status := attribute(e, "consolidation_status"); status != "pending" && status != "" {
 			continue
 		}
-		goal := digest(attribute(e, "task"), gist(attribute(e, "goal")))
+		goal := goalOf(e)
 		p.shelve("goal:"+goal, e.ID)
 		p.update(e.ID, func(e *store.Element) { e.Attributes["consolidation_status"] = "completed" })
 		if !seen[goal] {
@@ -61,7 +64,9 @@ func (p *pass) consolidate(experiences []*store.Element) {
 			}
 		}
 		p.contrast(goal, worked, failed)
-		p.compile(goal, worked, failed)
+		if !p.NoSkills {
+			p.compile(worked, failed)
+		}
 	}
 }
 
@@ -107,19 +112,14 @@ func (p *pass) contrast(goal string, worked, failed []episode) {
 
 // compile proposes a Skill for each way that has reached a goal three times, and
 // more often than it has failed. Repetition proposes; only a trial adopts.
-func (p *pass) compile(goal string, worked, failed []episode) {
+func (p *pass) compile(worked, failed []episode) {
 	for i, x := range worked {
 		unlike := func(y episode) bool { return !slices.Equal(x.gists, y.gists) }
 		same, against := slices.DeleteFunc(slices.Clone(worked[:i+1]), unlike), slices.DeleteFunc(slices.Clone(failed), unlike)
-		key := "workflow:" + digest(append([]string{goal}, x.gists...)...)
-		if x.steps == nil || len(same) < repeats || len(same) <= len(against) ||
-			p.find(store.Filter{Type: "Skill", Key: key, States: store.AllStates, Limit: 1}) != nil {
+		if x.steps == nil || len(same) < repeats || len(same) <= len(against) || p.compiled(x) {
 			continue
 		}
-		aim, sources := attribute(x.Element, "goal"), episodeIDs(same)
-		skill, revision := p.propose(Procedure{Summary: aim, Family: aim, Steps: x.steps, Task: attribute(x.Element, "task")}, key, sources)
-		p.record("procedural_consolidation", store.Element{Links: slices.Concat(links("inputs", sources...), links("outputs", skill, revision))})
-		p.Skills = append(p.Skills, skill.String())
+		p.Skills = append(p.Skills, p.workflow(x, episodeIDs(same)).String())
 	}
 }
 

@@ -25,6 +25,9 @@ type Keeper struct {
 	Session *store.Session
 	// Batch bounds the changes read, and the memories aged, in one commit.
 	Batch int
+	// HalfLife is that of a memory that nothing has reinforced, in days; zero for the usual.
+	HalfLife float64
+	NoSkills bool // Maintain proposes none
 	// Embed gives unit vectors. If it is nil, names are compared by their letters.
 	Embed    func(ctx context.Context, texts []string) ([][]float32, error)
 	Resolve  func(v *store.View, handle string) (*store.Element, error)

@@ -30,7 +30,7 @@ func (p *pass) compareNames(ctx context.Context, named []*store.Element) {
 			continue
 		}
 		for _, id := range p.neighbours(e) {
-			if other := p.get(id); other.State == store.Active && other.Type == e.Type && other.Name != "" && !opposed(e.Name, other.Name) {
+			if other := p.get(id); other.State == store.Active && other.Type == e.Type && other.Name != "" && !Opposed(e.Name, other.Name) {
 				pairs = append(pairs, [2]*store.Element{other, e})
 			}
 		}
@@ -110,8 +110,8 @@ func letterSimilarity(a, b string) float64 {
 
 var negations = words.NewSet("no not never non without cannot nobody nothing hate hates hated avoid avoids")
 
-// opposed reports whether one name denies the other. Vectors put such names close together.
-func opposed(a, b string) bool {
+// Opposed reports whether one name denies the other. Vectors put such names close together.
+func Opposed(a, b string) bool {
 	split := func(name string) (parts []string, negative bool) {
 		parts = strings.FieldsFunc(words.Fold(name), func(r rune) bool { return strings.ContainsRune(" -.,;!?", r) })
 		for _, word := range parts {
@@ -151,7 +151,7 @@ func (p *pass) suspect(a, b store.ID, grounds []store.ID) {
 
 // merge lets target stand for source, unless the memory tells them apart.
 func (d *desk) merge(source, target *store.Element) {
-	if opposed(source.Name, target.Name) {
+	if Opposed(source.Name, target.Name) {
 		d.ok(kiperr.New(kiperr.IdentityMergeConflict, "%q and %q are opposites", source.Name, target.Name).WithHint("keep both"))
 	}
 	for _, claim := range d.find(store.Filter{Object: &store.Term{ID: source.ID}}) {

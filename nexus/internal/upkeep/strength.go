@@ -67,7 +67,7 @@ func (d *desk) traceOf(e *store.Element) trace {
 	if strength, set := mnemonic["memory_strength"].(float64); set && strength != t.Strength {
 		t.Strength, t.at = strength, e.UpdatedAt
 	}
-	t.salience = number(mnemonic["salience"])
+	t.salience, t.halfLife = number(mnemonic["salience"]), d.HalfLife
 	return t
 }
 
@@ -109,7 +109,7 @@ func (d *desk) gather(b belief, premise bool) (t trace, moved bool) {
 	}
 	switch last := b.carrier(); {
 	case t.salience > 0:
-	case premise: // held by decision, not by repetition
+	case premise && b[0].Facet("Belief") == nil: // held by decision, not by repetition
 		t.salience = 1
 	case last.Supersedes != nil && last.ValidUntil.IsZero(): // a correction
 		t.salience = 0.5
