@@ -112,7 +112,7 @@ func catalog() []action {
 
 // Domain returns the actor's actions and invariants. Each Runtime needs its own.
 func Domain() world.Domain[State] {
-	actions := catalog()
+	actions := append(catalog(), learningActions()...)
 	for i := range actions {
 		if a := &actions[i]; a.By&world.ByMind != 0 && a.Name != RestTick {
 			own, name := a.Guard, a.Name
@@ -146,5 +146,5 @@ func Policies() []world.Policy[State] {
 			}
 			return world.Approved, ""
 		},
-	}}
+	}, lexiconPolicy()}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/orrery/orrery/actor/internal/affect"
 	"github.com/orrery/orrery/actor/internal/inner"
+	"github.com/orrery/orrery/actor/internal/lore"
 	"github.com/orrery/orrery/actor/internal/manifold"
 	"github.com/orrery/orrery/actor/internal/pheromone"
 	"github.com/orrery/orrery/actor/internal/sentinel"
@@ -24,10 +25,13 @@ type checkpoint struct {
 	Monologue monologueState
 	Sensors   []SensorReading
 	Nexus     uint64
+	Learning  learningState
 
 	Beliefs, Memories []manifold.Point
 	Packets           []affect.Packet
 	Trails            []pheromone.Trail
+	Wiring            []lore.Row[float64]
+	Lexicon           []lore.Row[uint64]
 }
 
 // Save hands the whole state to an encoder that works by field name, such as json.Marshal.
@@ -38,8 +42,10 @@ func (s *State) Save(encode func(any) ([]byte, error)) ([]byte, error) {
 		Sensors: slices.Clone(s.sensors), Nexus: s.nexus,
 		Beliefs: slices.Clone(s.space.Beliefs.Points()), Memories: slices.Clone(s.space.Memories.Points()),
 		Packets: slices.Clone(s.packets.Packets()), Trails: s.trails.All(),
+		Learning: s.learning, Wiring: s.wiring.Rows(), Lexicon: s.lexicon.Rows(),
 	}
 	saved.Pulse.detach()
+	saved.Learning.detach()
 	for v, x := range s.inner {
 		saved.Inner[inner.Variable(v).String()] = x
 	}
@@ -59,9 +65,10 @@ func Load(data []byte, decode func([]byte, any) error, defaults Params, backend 
 func (c *checkpoint) restore(backend kernels.Backend) (s State, err error) {
 	s = State{
 		body:      body{inner.Rested(), c.Sentinel, c.Clock},
-		cognition: &cognition{c.Pulse, c.Attention, c.Sleep, c.Monologue, c.Sensors, c.Nexus},
+		cognition: &cognition{c.Pulse, c.Attention, c.Sleep, c.Monologue, c.Sensors, c.Nexus, c.Learning},
 		stores:    &stores{packets: affect.NewField(c.Packets), trails: pheromone.New(c.Trails)},
 	}
+	s.wiring, s.lexicon = lore.NewTable(c.Wiring), lore.NewTable(c.Lexicon)
 	for v := range inner.Count {
 		if x, ok := c.Inner[v.String()]; ok {
 			s.inner[v] = x

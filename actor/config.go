@@ -29,6 +29,7 @@ type Params struct {
 	Pheromones pheromone.Params `yaml:"pheromones"`
 	Memory     memoryParams     `yaml:"memory"`
 	Monologue  monologueParams  `yaml:"monologue"`
+	LearningParams
 }
 
 // Config is all that shapes an actor apart from its events. It is part of every

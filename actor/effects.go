@@ -5,7 +5,7 @@ const (
 	EffectPerceive  = "perceive"       // gives a [Percept]
 	EffectObserve   = "nexus.observe"  // gives [BeliefNews]
 	EffectInstil    = "nexus.instil"   // gives [BeliefNews]
-	EffectMaintain  = "nexus.maintain" // gives [BeliefNews]
+	EffectMaintain  = "nexus.maintain" // takes a [Night], and gives a [Dream]
 	EffectRecall    = "nexus.recall"   // gives a [MemoryContext]
 	EffectMonologue = "monologue"      // takes a [Prompt], and gives a [Monologue]
 )

@@ -28,7 +28,7 @@ func inRange(_ string, _, after *State) error {
 // nothing more: not the clock, the mode, the rules or what the senses report.
 func memoryOnlyInfluences(action string, before, after *State) error {
 	switch action {
-	case ReceiveMemoryContext, MissMemoryContext, ApplyMemoryResonance, NoteRecall, ReceiveBeliefs:
+	case ReceiveMemoryContext, MissMemoryContext, ApplyMemoryResonance, NoteRecall, ReceiveBeliefs, ReceiveDream, ReceiveOrigin, AbsorbHooks, LearnRule:
 	default:
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 type Point struct {
 	Field    string // "belief" or "memory"
 	Number   uint32 // in its field
-	Layer    int    // 2 for the centroid of a subject's beliefs, else 1
+	Layer    int    // 2 for a belief of the inner tier or the centroid of a subject's, else 1
 	Content  uint64
 	Tick     uint64 // when it was formed
 	Position [8]float32
@@ -43,6 +43,9 @@ func describe(number uint32, p *manifold.Point) Point {
 		Position: p.Position, Weight: p.Weight, Mass: p.Mass(), Accesses: p.Accesses,
 		Omega: e.Omega, Strain: e.Strain, Entropy: e.Entropy, Divergence: e.Divergence,
 		Severity: e.Severity.String(), FiringMode: e.Firing.String(),
+	}
+	if Category(p.Category).Inner() {
+		point.Layer = 2
 	}
 	switch p.Kind {
 	case manifold.Memory:

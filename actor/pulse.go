@@ -167,6 +167,11 @@ func endPulse(d *draft, _ []byte) error {
 		s.attention.Feeling = affect.Feeling{Emotion: affect.Neutral()}
 	}
 	pulse.Stage, pulse.Omega, pulse.Strain = between, s.sentinel.Omega, s.sentinel.Strain
+	var lived Lived
+	if pulse.Fresh {
+		lived.Inputs = []uint64{formed}
+	}
+	afterPulse(d, lived)
 	return nil
 }
 

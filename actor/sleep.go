@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/orrery/orrery/actor/internal/inner"
-	"github.com/orrery/orrery/sim/world"
 )
 
 type sleepParams struct {
@@ -104,9 +103,7 @@ func sleepTick(d *draft, _ []byte) error {
 	if p.Pheromones.Enabled {
 		d.Patch(layTrails(s.trails.Slept(&p.Pheromones, s.clock.Time)))
 	}
-	if p.Memory.Enabled && s.nexus > 0 {
-		d.Declare(world.Effect{Kind: EffectMaintain, Request: world.Marshal(s.request(0)), Then: ReceiveBeliefs, Else: NoteFailure})
-	}
+	dream(d)
 	return nil
 }
 

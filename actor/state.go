@@ -8,6 +8,7 @@ import (
 	"github.com/orrery/orrery/actor/internal/affect"
 	"github.com/orrery/orrery/actor/internal/digest"
 	"github.com/orrery/orrery/actor/internal/inner"
+	"github.com/orrery/orrery/actor/internal/lore"
 	"github.com/orrery/orrery/actor/internal/manifold"
 	"github.com/orrery/orrery/actor/internal/num"
 	"github.com/orrery/orrery/actor/internal/pheromone"
@@ -41,6 +42,7 @@ type cognition struct {
 	monologue monologueState
 	sensors   []SensorReading // the latest of each, by slot
 	nexus     uint64          // the sequence number of the last commit to memory
+	learning  learningState
 }
 
 // think gives a draft its own cognition to change. Slices in it must still be replaced, not written.
@@ -53,7 +55,9 @@ type stores struct {
 	space   manifold.Space
 	packets *affect.Field
 	trails  *pheromone.Trails
-	version uint64 // counts patches, to tell when a digest is stale; not hashed
+	wiring  *lore.Wiring
+	lexicon *lore.Table[uint64] // the handles of meanings, by surface
+	version uint64              // counts patches, to tell when a digest is stale; not hashed
 }
 
 // New returns a rested actor at a time. The backend changes no result.
@@ -111,7 +115,7 @@ func (e *encoder) encode(dst []byte, s *State) []byte {
 	if e.cognition != s.cognition || e.stores != s.stores || e.config != s.config || e.version != s.version {
 		b := cognitionCodec.Append(append(e.scratch[:0], s.config.digest[:]...), s.cognition)
 		b = append(b, world.Marshal([...]digest.Sum{
-			s.space.Beliefs.Digest(), s.space.Memories.Digest(), s.packets.Digest(), s.trails.Digest(),
+			s.space.Beliefs.Digest(), s.space.Memories.Digest(), s.packets.Digest(), s.trails.Digest(), s.wiring.Digest(), s.lexicon.Digest(),
 		})...)
 		*e = encoder{s.cognition, s.stores, s.config, s.version, sha256.Sum256(b), b}
 	}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/sim/event"
 	"github.com/orrery/orrery/sim/internal/content"
+	"github.com/orrery/orrery/sim/internal/helix"
 	"github.com/orrery/orrery/sim/internal/journal"
 	"github.com/orrery/orrery/sim/world"
 )
@@ -20,9 +22,11 @@ type Engine struct {
 	runtime *world.Runtime[actor.State]
 	host    *host
 
-	recorder *recorder // nil when nothing is recorded
-	checker  *checker  // set while a journal is being repeated
-	changes  []change  // that a fork has yet to make
+	recorder *recorder       // nil when nothing is recorded
+	checker  *checker        // set while a journal is being repeated
+	changes  []change        // that a fork has yet to make
+	verdicts []Verdict       // for the next tick
+	seeds    *helix.Instance // for the first
 
 	events    uint64
 	lastEvent time.Time
@@ -51,7 +55,7 @@ func genesis(setup Setup, start time.Time, options Options, contents *content.St
 	if err != nil {
 		return nil, err
 	}
-	if err := e.host.models.Ready(); err != nil {
+	if err := cmp.Or(e.host.models.Ready(), e.loadSeeds()); err != nil {
 		return nil, err
 	}
 	state, err := actor.New(setup.config(), start, e.options.Backend)
@@ -71,7 +75,12 @@ func assemble(setup Setup, options Options, contents *content.Store, nexusDir st
 		return nil, err
 	}
 	h, err := newHost(&setup, &options, contents, nexusDir)
-	return &Engine{setup: setup, options: options, host: h}, err
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{setup: setup, options: options, host: h}
+	e.learn()
+	return e, nil
 }
 
 func (e *Engine) governance(record bool) world.Options[actor.State] {
@@ -129,6 +138,9 @@ func (e *Engine) Tick(ctx context.Context, at time.Time, ev *event.Event) error 
 		if err := e.instil(ctx); err != nil {
 			return err
 		}
+	}
+	if err := e.review(); err != nil {
+		return err
 	}
 	e.event = journal.Event{}
 	if ev != nil {

@@ -80,7 +80,7 @@ func planErasing(contents *content.Store, keys []string) (*erasing, error) {
 		if err != nil {
 			return nil, err
 		}
-		if handleOf(key) > contents.Len() || item.Kind != content.Said && item.Kind != content.Premise {
+		if handleOf(key) > contents.Len() || item.Kind != content.Said && item.Kind != content.Premise && item.Kind != content.Derived {
 			return nil, fault.Errorf("the run has no text with the key %q; a key is %sN, with N from the column content of its events", key, keyPrefix)
 		}
 		if s.named[handleOf(key)] = true; item.Text != "" {
@@ -163,6 +163,7 @@ func blankTables(dir string, gone map[uint64]content.Item) error {
 			}
 			return true
 		}),
+		blankLearning(filepath.Join(dir, trace.LearningFile), gone),
 		trace.Rewrite(filepath.Join(dir, trace.PointsFile), func(p *trace.Point) bool { blank(p.Content, &p.Text); return true }),
 		trace.Rewrite(filepath.Join(dir, trace.MonologuesFile), func(m *trace.Monologue) bool { blank(m.Content, &m.Text); return true }),
 	)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -20,6 +21,7 @@ type host struct {
 	contents *content.Store
 	reader   reader
 	memory   memory
+	learning learning
 	models   languages
 
 	backend        kernels.Backend
@@ -45,7 +47,6 @@ func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir s
 		actor.EffectMonologue: world.Handles(h.monologue),
 		actor.EffectObserve:   world.Handles(h.memory.observe),
 		actor.EffectInstil:    world.Handles(h.memory.instil),
-		actor.EffectMaintain:  world.Handles(h.memory.maintain),
 		actor.EffectRecall:    world.Handles(h.memory.recall),
 	}
 	return h, nil
@@ -63,7 +64,7 @@ func (h *host) handlerName(kind string) string {
 	case actor.EffectMonologue:
 		return "templates"
 	}
-	return "nexus"
+	return cmp.Or(h.learning.handlerName(kind), "nexus")
 }
 
 // look reads a stored text, keeps the reading beside it, and projects its vector.
@@ -76,15 +77,21 @@ func (h *host) look(ctx context.Context, handle uint64, text string, seed uint64
 	if _, err := h.contents.Add(content.Reading, reading, handle); err != nil {
 		return reading, position, err
 	}
+	position, err = h.project(reading.Vector, seed)
+	return reading, position, err
+}
+
+// project finds where a vector lies in the manifold.
+func (h *host) project(vector []float32, seed uint64) (position [8]float32, err error) {
 	if h.projection == nil || h.projectionSeed != seed {
 		if h.projection, err = kernels.NewProjection(models.Dim, len(position), seed, kernels.Options{Backend: h.backend, Threads: 1}); err != nil {
-			return reading, position, err
+			return position, err
 		}
 		h.projectionSeed = seed
 	}
-	projected, err := h.projection.Apply(nil, reading.Vector)
+	projected, err := h.projection.Apply(nil, vector)
 	copy(position[:], projected)
-	return reading, position, err
+	return position, err
 }
 
 func (h *host) perceive(ctx context.Context, request actor.Request) (actor.Percept, error) {
@@ -92,7 +99,7 @@ func (h *host) perceive(ctx context.Context, request actor.Request) (actor.Perce
 	if err != nil {
 		return actor.Percept{}, err
 	}
-	reading, position, err := h.look(ctx, request.Content, item.Text, request.Seed)
+	reading, position, err := h.learning.perceive(ctx, request, &item)
 	if err != nil {
 		return actor.Percept{}, err
 	}

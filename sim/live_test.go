@@ -215,7 +215,7 @@ func TestASuspendOrAClockChangeIsElapsedTime(t *testing.T) {
 	}
 	actorsTime()
 	for _, c := range []struct{ wall, steady, want time.Duration }{
-		{30 * time.Hour, time.Second, 30 * time.Hour},            // suspended
+		{30 * time.Hour, time.Second, 30 * time.Hour},             // suspended
 		{-3 * time.Hour, time.Minute, 30*time.Hour + time.Minute}, // set back
 		{time.Hour, 0, 31*time.Hour + time.Minute},                // suspended while behind
 	} {

@@ -31,7 +31,7 @@ func speaker(said *content.Item) string {
 	switch {
 	case said.Kind == 0 || said.Erased:
 		return ""
-	case said.Kind == content.Premise || actor.Origin(said.Origin) != actor.FromWords:
+	case said.Kind == content.Premise || said.Kind == content.Derived || actor.Origin(said.Origin) != actor.FromWords:
 		return self
 	}
 	return cmp.Or(said.From, "Someone")
@@ -46,6 +46,9 @@ func (m *memory) options() nexus.Options {
 func (m *memory) open(ctx context.Context) (n *nexus.Nexus, err error) {
 	if m.nexus == nil {
 		m.nexus, err = nexus.Open(ctx, m.options())
+	}
+	if err == nil {
+		m.nexus.Tune(m.host.learning.tuning())
 	}
 	return m.nexus, err
 }
@@ -94,6 +97,9 @@ func (m *memory) observation(request actor.Request) (nexus.Observation, error) {
 		Key: keyOf(request.Content), From: speaker(&said), Text: said.Text,
 		Time: time.Unix(0, request.Time).UTC(), Vector: reading.Vector,
 	}
+	if plain := m.host.learning.understand(said.Text); plain != said.Text {
+		o.Understood = plain
+	}
 	origin := actor.Origin(said.Origin)
 	o.Perceived, o.EvidenceOnly = origin != actor.FromWords, origin >= actor.FromTool
 	return o, err
@@ -126,7 +132,7 @@ func (m *memory) commit(ctx context.Context, request actor.Request, write func(*
 	}
 	news.Sequence = uint64(receipt.Seq)
 	for _, claim := range receipt.Claims {
-		cause := actor.BeliefChange{Evidence: elementNumber(receipt.Evidence), Source: request.Content}
+		cause := actor.BeliefChange{Evidence: elementNumber(receipt.Evidence), Source: request.Content, Mechanism: actor.ByFormation}
 		for _, ended := range claim.Ended {
 			change := cause
 			change.Change, change.Assertion = actor.Superseded, elementNumber(ended)
@@ -141,30 +147,7 @@ func (m *memory) commit(ctx context.Context, request actor.Request, write func(*
 		}
 		news.Changes = append(news.Changes, change)
 	}
-	return news, nil
-}
-
-// maintain does the night's work, and tells of the beliefs whose strength has moved.
-func (m *memory) maintain(ctx context.Context, request actor.Request) (news actor.BeliefNews, err error) {
-	n, err := m.open(ctx)
-	if err != nil {
-		return news, err
-	}
-	now := time.Unix(0, request.Time).UTC()
-	if err := n.SetSelf(ctx, now, self); err != nil {
-		return news, err
-	}
-	report, err := n.Maintain(ctx, now)
-	news.Sequence = uint64(report.Seq)
-	for _, moved := range report.Strengths {
-		change := actor.BeliefChange{Change: actor.Faded, Assertion: elementNumber(moved.ID), Strength: moved.Strength}
-		if moved.Dormant {
-			change.Change = actor.Archived
-		}
-		if strings.HasPrefix(moved.ID, "A-") {
-			news.Changes = append(news.Changes, change)
-		}
-	}
+	err = m.host.learning.undermine(ctx, n, &news, request.Time)
 	return news, err
 }
 
@@ -172,7 +155,7 @@ func (m *memory) maintain(ctx context.Context, request actor.Request) (news acto
 func (m *memory) place(ctx context.Context, change *actor.BeliefChange, claim *nexus.Claim, seed uint64) (err error) {
 	contents, sentence := m.host.contents, claim.Sentence
 	if claim.Predicate == "holds" {
-		sentence = claim.Object
+		sentence, change.Category = claim.Object, actor.Premises
 	}
 	if change.Content, err = contents.Add(content.Derived, content.Matter{Text: sentence}, change.Source); err != nil {
 		return err
@@ -203,7 +186,7 @@ func (m *memory) recall(ctx context.Context, request actor.Request) (context act
 	if err != nil {
 		return context, err
 	}
-	answer, err := n.Recall(ctx, nexus.Query{Text: o.Text, From: o.From, Time: o.Time, Vector: o.Vector, Limit: recalled})
+	answer, err := n.Recall(ctx, nexus.Query{Text: cmp.Or(o.Understood, o.Text), Said: true, From: o.From, Time: o.Time, Vector: o.Vector, Limit: recalled})
 	for _, item := range answer.Items {
 		if item.Kind == nexus.KindObservation {
 			context.Found = append(context.Found, actor.Found{Content: handleOf(item.Key), Score: item.Score})

@@ -44,7 +44,11 @@ func matterOf(ev *event.Event) content.Matter {
 	case ev.Kind == event.Tool:
 		origin = actor.FromFailedTool
 	}
-	return content.Matter{Text: ev.Text, From: ev.From, Args: ev.Args, Origin: uint8(origin)}
+	from := ev.From
+	if ev.Kind == event.Tool {
+		from = ev.Name
+	}
+	return content.Matter{Text: ev.Text, From: from, Args: ev.Args, Origin: uint8(origin)}
 }
 
 // hear stores a text and tells the actor its handle.
@@ -88,6 +92,9 @@ func (e *Engine) instil(ctx context.Context) error {
 			return err
 		}
 		e.runtime.Submit(world.ByHuman, world.Intent{Action: actor.InstilBelief, Input: world.Marshal(handle)})
+	}
+	if err := e.sow(); err != nil {
+		return err
 	}
 	return e.settle(ctx)
 }

@@ -21,13 +21,15 @@ type Setup struct {
 	Rules       actor.Rules
 	Sensors     []Sensor
 	Premises    []string // beliefs that the actor starts with
+	Reviews     []Review `json:",omitempty"`
 }
 
 // Settings are the parameters that --set reaches: the actor's, and the run's own.
 type Settings struct {
 	actor.Params
-	Models modelSettings `yaml:"models"`
-	Run    runSettings   `yaml:"run"`
+	Models    modelSettings     `yaml:"models"`
+	Run       runSettings       `yaml:"run"`
+	Bootstrap bootstrapSettings `yaml:"bootstrap"`
 
 	Data         string `yaml:"data" doc:"the trace file; in a scenario, relative to that file"`
 	Conversation string `yaml:"conversation" doc:"which of a LoCoMo file's conversations to run, by number from 1 or by sample_id; the first if empty"`
@@ -67,6 +69,11 @@ func (s *Setup) check() error {
 	}
 	for i := range s.Sensors {
 		if err := s.Sensors[i].Check(); err != nil {
+			return err
+		}
+	}
+	for i := range s.Reviews {
+		if err := s.Reviews[i].Check(); err != nil {
 			return err
 		}
 	}

@@ -43,6 +43,9 @@ func (t *tracer) entry(entry *world.Entry) error {
 	if entry.Kind == world.Delivered {
 		return t.effect(&entry.Effect, &entry.Result)
 	}
+	if err := t.rule(entry); err != nil {
+		return err
+	}
 	p := &entry.Proposal
 	if p.Status == world.Completed || p.Status == world.Executing {
 		t.nameAction(p)
@@ -105,7 +108,7 @@ func (t *tracer) effect(e *world.Effect, result *world.Result) error {
 		said, err := t.engine.host.contents.Get(m.Content)
 		return errors.Join(err, t.tables.Monologues.Write(trace.Monologue{Tick: tick, Time: time, Kind: m.Kind, Text: said.Text, Content: int64(m.Content)}))
 	}
-	return nil
+	return t.learnedFrom(e.Then, result.Value)
 }
 
 func (t *tracer) tick() error {
@@ -120,6 +123,9 @@ func (t *tracer) tick() error {
 		if err := t.event(); err != nil {
 			return err
 		}
+	}
+	if err := t.learning(); err != nil {
+		return err
 	}
 	if row.Pulse || len(t.news) > 0 {
 		return errors.Join(t.recalls(), t.beliefs())
@@ -144,6 +150,9 @@ func (t *tracer) event() error {
 			return err
 		}
 		row.From, row.Text, row.Args, row.Erased = said.From, said.Text, said.Args, said.Erased
+		if ev.Kind == event.Tool {
+			row.From = "" // the item has the tool's name there
+		}
 		if reading, err := contents.Get(contents.ReadingOf(ev.Content)); err != nil {
 			return err
 		} else if reading.Vector != nil {

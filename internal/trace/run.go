@@ -15,6 +15,7 @@ type Run struct {
 	Decisions  *Writer[Decision]
 	Effects    *Writer[Effect]
 	Monologues *Writer[Monologue]
+	Learning   *Writer[Learning]
 
 	events *Writer[Event]
 	dir    string
@@ -48,6 +49,7 @@ func CreateRun(dir string, state []string, arrow bool) (*Run, error) {
 		addTable(r, &r.Decisions, DecisionsFile),
 		addTable(r, &r.Effects, EffectsFile),
 		addTable(r, &r.Monologues, MonologuesFile),
+		addTable(r, &r.Learning, LearningFile),
 	); err != nil {
 		r.Discard()
 		return nil, err

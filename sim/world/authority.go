@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 )
 
@@ -16,6 +17,8 @@ type Policy[S any] struct {
 	For  Role // whose proposals it reads
 	// Decide returns Approved, Rejected or Pending, and a reason. It must be pure.
 	Decide func(s *S, p Proposal) (Status, string)
+	// Room, if set, is how many proposals it may have pending. It rejects those beyond.
+	Room func(s *S) int
 }
 
 // decide moves a pending proposal to Approved or Rejected, or leaves it pending.
@@ -41,6 +44,10 @@ func (r *Runtime[S]) decide(p *Proposal, a *Action[S]) {
 		switch verdict, reason := policy.Decide(r.state, *p); verdict {
 		case Approved:
 		case Pending:
+			if policy.Room != nil && r.heldBy(policy.Name) >= policy.Room(r.state) {
+				p.reject(policy.Name, "the queue for review is full")
+				return
+			}
 			held, p.Policy, p.Reason = true, policy.Name, reason
 		default:
 			p.reject(policy.Name, reason)
@@ -50,6 +57,26 @@ func (r *Runtime[S]) decide(p *Proposal, a *Action[S]) {
 	if !held {
 		p.move(Approved)
 	}
+}
+
+// Pending yields the proposals that wait for review, oldest first, for reading until the next action.
+func (r *Runtime[S]) Pending() iter.Seq[*Proposal] {
+	return func(yield func(*Proposal) bool) {
+		for i := range r.system.Open {
+			if p := &r.system.Open[i]; p.Status == Pending && !yield(p) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Runtime[S]) heldBy(policy string) (n int) {
+	for p := range r.Pending() {
+		if p.Policy == policy {
+			n++
+		}
+	}
+	return n
 }
 
 func (p *Proposal) reject(policy, reason string) {

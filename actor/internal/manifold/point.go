@@ -35,14 +35,16 @@ type Point struct {
 	Weight   float32 // temperature times mass, as last worked out
 	Warmth   float32 // its temperature when last touched
 
-	Strength   float32 // a belief's memory strength, or a memory's importance
-	Confidence float32
-	Stability  float32
-	Accesses   uint32
+	Strength      float32 // a belief's memory strength, or a memory's importance
+	Confidence    float32
+	Stability     float32
+	Accesses      uint32
+	Verifications uint32
 
 	Encoded  sentinel.Somatic
 	Kind     Kind
-	Archived bool // it keeps its id and pulls no more
+	Category uint8 // of a belief
+	Archived bool  // it keeps its id and pulls no more
 }
 
 // Mass is how hard a point pulls on attention. A belief's is its strength plus

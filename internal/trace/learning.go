@@ -1,0 +1,21 @@
+package trace
+
+// LearningFile is the table of what the actor learned, and of what it declined to.
+const LearningFile = "learning.parquet"
+
+// Learning is one step in learning. docs/learning.md lists the kinds and their changes.
+type Learning struct {
+	Tick      int64   `parquet:"tick,delta"`
+	Time      int64   `parquet:"time,timestamp(nanosecond),delta"`
+	Kind      string  `parquet:"kind,dict"`     // belief, lesson, experience, skill, rule, engagement or dream
+	Change    string  `parquet:"change,dict"`   // formed, crystallised, archived, captured, queued, ...
+	Category  string  `parquet:"category,dict"` // of a belief
+	Mechanism string  `parquet:"mechanism,dict"`
+	By        string  `parquet:"by,dict"` // the model, stand-in or reviewer
+	Text      string  `parquet:"text"`
+	Content   int64   `parquet:"content"`
+	Sources   []int64 `parquet:"sources,list"` // the handles of what it was made from
+	Element   string  `parquet:"element"`      // its id in the Nexus, or a rule's proposal number
+	Value     float64 `parquet:"value"`        // a belief's strength, a rule's confidence
+	Reason    string  `parquet:"reason"`
+}

@@ -1,0 +1,98 @@
+package dream
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kljensen/snowball/english"
+)
+
+// tokens returns a text's words in lower case.
+func tokens(text string) []string {
+	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) && r != '\'' })
+}
+
+func denies(word string) bool {
+	return word == "not" || word == "no" || word == "never" || strings.HasSuffix(word, "n't")
+}
+
+// Stems returns the stems of a text's content words in order, with "not" for each denial.
+func Stems(text string) (stems []string) {
+	for _, word := range tokens(text) {
+		if denies(word) {
+			stems = append(stems, "not")
+		} else if !english.IsStopWord(word) {
+			stems = append(stems, english.Stem(word, true))
+		}
+	}
+	return stems
+}
+
+func set(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
+
+func shared(a, b []string) (n float64) {
+	for _, word := range a {
+		if _, ok := slices.BinarySearch(b, word); ok {
+			n++
+		}
+	}
+	return n
+}
+
+// Overlap is the share of the words of either text that both have.
+func Overlap(a, b string) float64 {
+	x, y := set(tokens(a)), set(tokens(b))
+	both := shared(x, y)
+	return both / max(1, float64(len(x)+len(y))-both)
+}
+
+// Covers is the share of some stems that others include.
+func Covers(stems, wanted []string) float64 {
+	wanted = set(wanted)
+	return shared(wanted, set(stems)) / max(1, float64(len(wanted)))
+}
+
+// Spaced returns a text's words in lower case between spaces, so that strings.Contains finds whole words.
+func Spaced(text string) string {
+	words := tokens(text)
+	for i := range words {
+		words[i] = strings.Trim(strings.TrimSuffix(words[i], "'s"), "'")
+	}
+	return " " + strings.Join(words, " ") + " "
+}
+
+// Cosine is the similarity of two unit vectors.
+func Cosine(a, b []float32) (dot float64) {
+	for i := range min(len(a), len(b)) {
+		dot += float64(float64(a[i]) * float64(b[i]))
+	}
+	return dot
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// clip shortens a text to at most n characters.
+func clip(text string, n int) string {
+	if utf8.RuneCountInString(text) <= n {
+		return text
+	}
+	return string([]rune(text)[:n-1]) + "…"
+}
+
+func capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// Signature is the shape of an error: its first words, without what is quoted or counted.
+func Signature(failure string) string {
+	words := tokens(quoted.ReplaceAllString(failure, " "))
+	words = slices.DeleteFunc(words, func(word string) bool { return strings.ContainsAny(word, "0123456789") })
+	return strings.Join(words[:min(len(words), 12)], " ")
+}
