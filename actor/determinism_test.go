@@ -72,7 +72,10 @@ func TestEverySwitchChangesTheTrace(t *testing.T) {
 		if p.Doc == "" {
 			t.Errorf("%s has no meaning", p.Path)
 		}
-		if p.Kind == reflect.Bool {
+		// What acts on text has no effect here, where there is none. The tests of sim switch each of those off.
+		_, unknown := params.Find[LearningParams](p.Path)
+		onText := unknown == nil || strings.HasPrefix(p.Path, "memory.") && p.Path != "memory.enabled"
+		if p.Kind == reflect.Bool && !onText {
 			if switches++; slices.Equal(values(p.Path, "false"), full) {
 				t.Errorf("%s=false changes nothing", p.Path)
 			}
@@ -95,6 +98,8 @@ func TestAnyEventsParametersAndStepsKeepEveryValueInRange(t *testing.T) {
 			case next() < 0.5:
 			case p.Kind == reflect.Bool:
 				settings = append(settings, p.Path, fmt.Sprint(next() < 0.7))
+			case p.OneOf != nil:
+				settings = append(settings, p.Path, p.OneOf[int(next()*float64(len(p.OneOf)))])
 			case p.Kind == reflect.Int64:
 				settings = append(settings, p.Path, fmt.Sprint(math.Floor(p.Min+level()*(p.Max-p.Min))))
 			default:

@@ -66,15 +66,18 @@ func (l *life) settle() {
 	if len(l.InFlight()) == 0 {
 		return
 	}
-	commit := world.Handles(func(context.Context, Request) (BeliefNews, error) {
+	news := func() BeliefNews {
 		news := BeliefNews{Sequence: l.handles, Changes: l.news}
 		l.news = nil
-		return news, nil
-	})
+		return news
+	}
+	commit := world.Handles(func(context.Context, Request) (BeliefNews, error) { return news(), nil })
 	if err := l.Settle(context.Background(), world.Host{
 		EffectPerceive: world.Handles(func(context.Context, Request) (Percept, error) { return l.percept, nil }),
-		EffectObserve:  commit, EffectMaintain: commit,
-		EffectRecall: world.Handles(func(context.Context, Request) (MemoryContext, error) { return MemoryContext{l.found}, nil }),
+		EffectObserve:  commit,
+		EffectMaintain: world.Handles(func(context.Context, Night) (Dream, error) { return Dream{BeliefNews: news()}, nil }),
+		EffectHooks:    world.Handles(func(context.Context, HookRequest) (Findings, error) { return Findings{}, nil }),
+		EffectRecall:   world.Handles(func(context.Context, Request) (MemoryContext, error) { return MemoryContext{l.found}, nil }),
 		EffectMonologue: world.Handles(func(_ context.Context, p Prompt) (Monologue, error) {
 			return Monologue{p.Kind, p.Trigger, 1 << 40}, nil
 		}),
