@@ -51,8 +51,17 @@ func (s *State) Value(name string) (value float64, ok bool) {
 	if !ok {
 		return 0, false
 	}
+	return s.At(i), true
+}
+
+// At returns one of Variables by its index. Those of the inner state are read without gathering the rest.
+func (s *State) At(index int) float64 {
+	const first = 2 // after stress and support
+	if n := index - first; n >= 0 && n < int(inner.Layered) {
+		return s.inner[n]
+	}
 	var values [96]float64
-	return s.Values(values[:0])[i], true
+	return s.Values(values[:0])[index]
 }
 
 // Anxiety is the variable "anxiety".

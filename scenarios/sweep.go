@@ -1,40 +1,34 @@
 package scenarios
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/scenarios/internal/design"
+	"github.com/orrery/orrery/scenarios/internal/jobs"
 	"github.com/orrery/orrery/scenarios/internal/meter"
 	"github.com/orrery/orrery/sim"
-	"github.com/orrery/orrery/sim/event"
 )
 
 // SweepOptions say how a sweep is carried out. None changes a result.
 type SweepOptions struct {
 	Backend kernels.Backend
-	Threads int // zero for all cores
-	// Progress, if set, is told at the start and after each cell how many are done. Calls do not overlap.
-	Progress func(done, cells int)
+	Threads int       // zero for all cores
+	Cluster Cluster   // nil for this machine
+	Log     io.Writer // progress; may be nil
 }
 
 // SweepResult is what came of a sweep. The table is results.parquet in its folder.
@@ -48,6 +42,8 @@ type SweepResult struct {
 	Fiction  bool   `json:"fiction"`
 	Digest   string `json:"digest"` // of all results
 	Summary  []Span `json:"summary"`
+	// Roles sums, over all cells, each language model that was asked.
+	Roles []sim.ModelUse `json:"roles,omitempty"`
 
 	Sensitivity []trace.Sensitivity `json:"sensitivity,omitempty"`
 	Notices     []string            `json:"notices"`
@@ -73,29 +69,41 @@ func Sweep(ctx context.Context, s *Scenario, dir string, options SweepOptions) (
 		return nil, err
 	}
 	defer w.events.Close()
-	done, err := w.claim(dir)
+	runner := &sweepRunner{sweep: w, first: w.events.First, source: w.events.Source, backend: options.Backend, log: options.Log}
+	defer runner.Close()
+	if err := runner.try(ctx, options.Cluster == nil); err != nil {
+		return nil, err
+	}
+	definition, err := w.claim(dir)
 	if err != nil {
 		return nil, err
 	}
-	cells := make([]cell, w.cells())
-	for _, c := range done {
-		cells[c.Cell] = c
-	}
-	var todo []int
-	for n := range cells {
-		if cells[n].Digest == "" {
-			todo = append(todo, n)
-		}
-	}
-	if err := w.runAll(ctx, dir, cells, todo, options); err != nil {
+	results, err := jobs.Run(ctx, jobs.Job{Kind: sweepKind, Input: definition, Cells: w.cells(), Attach: w.writeEvents, Runner: runner},
+		jobs.Options{Dir: dir, Resume: true, Threads: options.Threads, Cluster: options.Cluster, Log: options.Log, Watch: w.holdToBudget()})
+	if err != nil {
 		return nil, err
 	}
 
-	r := &SweepResult{Cells: len(cells), Reused: len(cells) - len(todo), Design: w.Scenario.Sweep.Design, Notices: append([]string{}, w.events.Notices...)}
-	r.Mind, r.Embedder, r.Fiction = actor.RuleMind{}.Name(), s.Settings.Models.Embedder, s.Fiction
-	if kinds := w.events.Kinds; kinds[event.Stimulus]+kinds[event.Sensor] == w.events.Count && len(s.Premises) == 0 &&
-		!slices.ContainsFunc(s.Sensors, func(sensor sim.Sensor) bool { return sensor.To == "scene" }) {
+	r := &SweepResult{Cells: w.cells(), Reused: results.Reused, Design: w.Scenario.Sweep.Design, Notices: append([]string{}, w.events.Notices...)}
+	if r.Embedder, r.Fiction = s.Settings.Models.Embedder, s.Fiction; runner.text == "" {
 		r.Embedder = "none"
+	}
+	cells, spent := make([]cell, w.cells()), jobs.Spending{}
+	for n, value := range results.Values {
+		if cells[n].Error = results.Errors[n]; value == nil {
+			continue
+		}
+		if err := json.Unmarshal(value, &cells[n]); err != nil {
+			return nil, err
+		}
+		r.Mind = cells[n].Mind
+		spent.Add(cells[n].Roles)
+	}
+	r.Roles = spent
+	for _, use := range spent {
+		if use.Failed > 0 {
+			r.Notices = append(r.Notices, fmt.Sprintf("%d of the %d calls of %s failed; the last: %s", use.Failed, use.Calls, use.Model, use.LastError))
+		}
 	}
 	r.tabulate(w, cells)
 	if err = r.Table.Save(filepath.Join(dir, "results.parquet")); err == nil && r.Sensitivity != nil {
@@ -104,56 +112,20 @@ func Sweep(ctx context.Context, s *Scenario, dir string, options SweepOptions) (
 	return r, err
 }
 
-func (w *sweep) runAll(ctx context.Context, dir string, cells []cell, todo []int, options SweepOptions) error {
-	log, err := os.OpenFile(filepath.Join(dir, cellsFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	if len(todo) < len(cells) {
-		fmt.Fprintln(log) // ends a line that a kill cut short
-	}
-	var mutex sync.Mutex
-	done, lines := len(cells)-len(todo), json.NewEncoder(log)
-	progress := options.Progress
-	if progress == nil {
-		progress = func(int, int) {}
-	}
-	progress(done, len(cells))
-
-	run := func(ctx context.Context, n, threads int, fatal bool) error {
-		c, err := w.runCell(ctx, n, sim.Options{Backend: options.Backend, Threads: threads})
-		if ctx.Err() != nil || fatal && err != nil {
-			return cmp.Or(ctx.Err(), err)
-		} else if err != nil {
-			c = cell{Cell: n, Error: err.Error()}
-		}
-		mutex.Lock()
-		defer mutex.Unlock()
-		cells[n], done = c, done+1
-		progress(done, len(cells))
-		return lines.Encode(c)
-	}
-	if len(todo) == 0 {
+// holdToBudget makes the budget for language models that of all the cells together.
+func (w *sweep) holdToBudget() func([]byte) error {
+	budget, spent := w.Scenario.Settings.Models.Budget, jobs.Spending{}
+	if budget == (chat.Budget{}) {
 		return nil
 	}
-	// The first runs alone. It embeds the texts for all, and stops the sweep if no cell could run.
-	if err := run(ctx, todo[0], options.Threads, true); err != nil {
-		return err
+	return func(value []byte) error {
+		var c cell
+		if err := json.Unmarshal(value, &c); err != nil {
+			return err
+		}
+		spent.Add(c.Roles)
+		return spent.Check(budget)
 	}
-	var taken atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for range cmp.Or(options.Threads, runtime.GOMAXPROCS(0)) {
-		group.Go(func() error {
-			for i := int(taken.Add(1)); i < len(todo); i = int(taken.Add(1)) {
-				if err := run(ctx, todo[i], 1, false); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return errors.Join(group.Wait(), log.Close())
 }
 
 func (r *SweepResult) tabulate(w *sweep, cells []cell) {

@@ -2,11 +2,17 @@ package scenarios
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
+	"time"
 
+	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/internal/params"
+	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/scenarios/internal/meter"
 	"github.com/orrery/orrery/sim"
 	"github.com/orrery/orrery/sim/event"
@@ -14,10 +20,11 @@ import (
 
 // cell is one run of a sweep.
 type cell struct {
-	Cell    int       `json:"cell"`
-	Metrics []float64 `json:"metrics"`
-	Digest  string    `json:"digest"`
-	Error   string    `json:"error,omitempty"`
+	Metrics []float64      `json:"metrics"`
+	Digest  string         `json:"digest"`
+	Mind    string         `json:"mind"`
+	Roles   []sim.ModelUse `json:"roles,omitempty"` // those that asked a model
+	Error   string         `json:"-"`
 }
 
 // setup returns the setup of a cell. Replicates are neighbours, and every point meets the same seeds.
@@ -33,20 +40,61 @@ func (w *sweep) setup(n int) (sim.Setup, error) {
 	return setup, nil
 }
 
-func (w *sweep) runCell(ctx context.Context, n int, options sim.Options) (cell, error) {
-	setup, err := w.setup(n)
-	if err != nil {
-		return cell{}, err
-	}
-	m := meter.New(w.Scenario.Sweep.Measure)
-	options.OnTick = m.Tick
-	engine, err := sim.New(setup, w.events.First, options)
-	if err != nil {
-		return cell{}, err
-	}
-	err = errors.Join(engine.Play(ctx, w.events.Source()), engine.Close())
-	return cell{Cell: n, Metrics: m.Metrics(engine.Failures()), Digest: engine.Digest().String()}, err
+// sweepRunner runs a sweep's cells, which share one embedder.
+type sweepRunner struct {
+	*sweep
+	first    time.Time
+	source   func() event.Source
+	backend  kernels.Backend
+	log      io.Writer
+	readings sim.Readings
 }
+
+func (r *sweepRunner) engine(n int, onTick func(*actor.State)) (*sim.Engine, error) {
+	setup, err := r.setup(n)
+	if err != nil {
+		return nil, err
+	}
+	return sim.New(setup, r.first, sim.Options{Backend: r.backend, Threads: 1, Log: r.log, Readings: &r.readings, OnTick: onTick})
+}
+
+// try finds what would fail every cell: a bad setting, and if they run here, a missing key or embedder.
+func (r *sweepRunner) try(ctx context.Context, here bool) error {
+	settings := &r.Scenario.Settings.Models
+	if err := settings.Check(); err != nil || !here {
+		return err
+	}
+	engine, err := r.engine(0, nil)
+	if err != nil {
+		return err
+	}
+	if err := engine.Close(); err != nil || r.text == "" {
+		return err
+	}
+	embedder, err := models.NewEmbedder(settings.Embedder, models.Options{Device: settings.Device, Log: r.log})
+	if err != nil {
+		return err
+	}
+	_, err = embedder.Embed(ctx, []string{r.text})
+	return errors.Join(err, embedder.Close())
+}
+
+func (r *sweepRunner) Cell(ctx context.Context, n int) ([]byte, error) {
+	m := meter.New(r.Scenario.Sweep.Measure)
+	engine, err := r.engine(n, m.Tick)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(engine.Play(ctx, r.source()), engine.Close()); err != nil {
+		return nil, err
+	}
+	roles := engine.Models()
+	c := cell{Metrics: m.Metrics(engine.Failures()), Digest: engine.Digest().String(), Mind: roles[0].Model}
+	c.Roles = slices.DeleteFunc(roles, func(use sim.ModelUse) bool { return use.Calls == 0 })
+	return json.Marshal(c)
+}
+
+func (r *sweepRunner) Close() error { return r.readings.Close() }
 
 // drain visits every event of a source.
 func drain(source event.Source, visit func(*event.Event)) error {

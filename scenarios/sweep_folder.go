@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -14,17 +15,17 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/scenarios/internal/jobs"
 	"github.com/orrery/orrery/scenarios/internal/meter"
 	"github.com/orrery/orrery/sensors"
 	"github.com/orrery/orrery/sim"
 	"github.com/orrery/orrery/sim/event"
 )
 
-// A sweep's folder has its definition, and a line for each finished cell.
+// A sweep's folder has its definition, and the log of its cells.
 const (
 	sweepFile    = "sweep.json"
-	cellsFile    = "cells.jsonl"
-	sweepVersion = 1
+	sweepVersion = 2
 )
 
 // sweep is a settled plan with its events. Its exported fields are sweep.json.
@@ -37,6 +38,7 @@ type sweep struct {
 
 	points [][]float64
 	events *sensors.Trace
+	text   string // the first that an actor would read, if there is any
 }
 
 func openSweep(s *Scenario) (w *sweep, err error) {
@@ -51,7 +53,16 @@ func openSweep(s *Scenario) (w *sweep, err error) {
 		*data, err = filepath.Abs(*data) // so that a cell opens from any folder
 	}
 	sum := sha256.New()
-	if err := errors.Join(err, drain(w.events.Source(), func(ev *event.Event) { fmt.Fprintf(sum, "%#v\n", *ev) })); err != nil {
+	for _, sensor := range s.Sensors {
+		if sensor.To == "scene" {
+			w.text = cmp.Or(w.text, sensor.Text, sensor.Otherwise)
+		}
+	}
+	w.text = cmp.Or(w.text, cmp.Or(s.Premises...))
+	if err := errors.Join(err, drain(w.events.Source(), func(ev *event.Event) {
+		w.text = cmp.Or(w.text, ev.Text)
+		fmt.Fprintf(sum, "%#v\n", *ev)
+	})); err != nil {
 		return nil, errors.Join(err, w.events.Close())
 	}
 	w.Events = fmt.Sprintf("%x", sum.Sum(nil))
@@ -60,43 +71,27 @@ func openSweep(s *Scenario) (w *sweep, err error) {
 
 func (w *sweep) cells() int { return len(w.points) * w.Scenario.Sweep.Seeds }
 
-// claim makes dir this sweep's, and returns the cells that it already holds.
-func (w *sweep) claim(dir string) (done []cell, err error) {
+// claim makes dir this sweep's, and returns its definition.
+func (w *sweep) claim(dir string) ([]byte, error) {
 	definition, err := json.MarshalIndent(w, "", "  ")
 	if err != nil {
 		return nil, err
 	}
 	switch was, err := os.ReadFile(filepath.Join(dir, sweepFile)); {
-	case errors.Is(err, fs.ErrNotExist):
-		if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+	case errors.Is(err, fs.ErrNotExist), err == nil && len(was) == 0: // a kill can leave it empty
+		if entries, _ := os.ReadDir(dir); err != nil && len(entries) > 0 {
 			return nil, fault.At(dir, 0, 0, "the folder holds something other than a sweep; choose another")
 		}
 		if err := os.MkdirAll(dir, 0o755); err != nil {
 			return nil, err
 		}
-		return nil, os.WriteFile(filepath.Join(dir, sweepFile), definition, 0o644)
+		return definition, os.WriteFile(filepath.Join(dir, sweepFile), definition, 0o644)
 	case err != nil:
 		return nil, err
 	case !bytes.Equal(was, definition):
 		return nil, fault.At(dir, 0, 0, "this sweep had another scenario, trace, plan or build, so its cells cannot be reused; choose another folder")
 	}
-	return w.finished(dir)
-}
-
-// finished reads the cells in a folder. A line that a kill cut short is passed over.
-func (w *sweep) finished(dir string) (done []cell, err error) {
-	lines, err := os.ReadFile(filepath.Join(dir, cellsFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	metrics := len(meter.Names(w.Scenario.Sweep.Measure))
-	for line := range bytes.Lines(lines) {
-		var c cell
-		if json.Unmarshal(line, &c) == nil && c.Cell >= 0 && c.Cell < w.cells() && len(c.Metrics) == metrics && c.Error == "" {
-			done = append(done, c)
-		}
-	}
-	return done, err
+	return definition, nil
 }
 
 // OpenCell runs one cell of the sweep in a folder again, recording it in runDir,
@@ -124,13 +119,14 @@ func OpenCell(ctx context.Context, dir string, n int, runDir string, options sim
 	} else if w.Events != saved.Events {
 		return nil, fault.At(saved.Scenario.Settings.Data, 0, 0, "the events have changed since the sweep; restore them, or sweep again")
 	}
-	done, err := w.finished(dir)
+	logged, err := jobs.Value(dir, n)
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(done, func(c cell) bool { return c.Cell == n })
-	if saved.Equations != actor.Equations || at < 0 {
-		at, options.Notices = -1, append(options.Notices, "the sweep has no result for this cell under this build's equations, so none was compared")
+	var was cell
+	compared := saved.Equations == actor.Equations && json.Unmarshal(logged, &was) == nil
+	if !compared {
+		options.Notices = append(options.Notices, "the sweep has no result for this cell under this build's equations, so none was compared")
 	}
 
 	setup, err := w.setup(n)
@@ -141,9 +137,9 @@ func OpenCell(ctx context.Context, dir string, n int, runDir string, options sim
 	m := meter.New(w.Scenario.Sweep.Measure)
 	options.OnTick = m.Tick
 	summary, err := sim.Run(ctx, runDir, setup, w.events.Source(), options)
-	if err == nil && at >= 0 && summary.Status == sim.Finished &&
-		(summary.Digest.String() != done[at].Digest || !slices.Equal(m.Metrics(summary.Failures), done[at].Metrics)) {
-		err = fmt.Errorf("the run ends in the digest %s, and the sweep's cell in %s; embeddings can differ between machines", summary.Digest, done[at].Digest)
+	if err == nil && compared && summary.Status == sim.Finished &&
+		(summary.Digest.String() != was.Digest || !slices.Equal(m.Metrics(summary.Failures), was.Metrics)) {
+		err = fmt.Errorf("the run ends in the digest %s, and the sweep's cell in %s; embeddings can differ between machines", summary.Digest, was.Digest)
 	}
 	return summary, err
 }

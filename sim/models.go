@@ -110,17 +110,23 @@ func (e *Engine) Describe(ctx context.Context, system, prompt string, jpeg []byt
 	return reply.Text, err
 }
 
-// Models says what has served each role since this engine was made, and at what cost.
-func (e *Engine) Models() []ModelUse { return e.host.models.Tallies() }
+// Models says what has served each role since this engine was made, and at what
+// cost. The first is the mind.
+func (e *Engine) Models() []ModelUse {
+	roles := e.host.models.Tallies()
+	if !e.host.hasModel(chat.Main) {
+		var m Manifest
+		e.introduce(&m)
+		roles[0].Model = m.Mind
+	}
+	return roles
+}
 
 // countModels puts what the models did into a summary.
 func (e *Engine) countModels(s *Summary) {
 	s.Roles, s.Tokens, s.Cost = e.Models(), 0, 0
 	for i := range s.Roles {
 		use := &s.Roles[i]
-		if use.Role == string(chat.Main) && use.Model == chat.StandIn {
-			use.Model = s.Mind
-		}
 		s.Tokens, s.Cost = s.Tokens+use.InputTokens+use.OutputTokens, s.Cost+use.Cost
 		if use.Failed > 0 {
 			s.Notices = append(s.Notices, fmt.Sprintf("%d of the %d calls of %s (%s) failed; the last: %s", use.Failed, use.Calls, use.Model, use.Role, use.LastError))

@@ -18,7 +18,7 @@ type shared struct {
 	opts app.Options
 }
 
-// share gives cmd --json and the named flags: out, seed, set, threads, backend.
+// share gives cmd --json and the named flags: out, seed, set, threads, backend, temporal.
 func share(cmd *cobra.Command, names ...string) *shared {
 	s := &shared{cmd: cmd, opts: app.Options{Backend: "auto"}}
 	flags := cmd.Flags()
@@ -35,6 +35,8 @@ func share(cmd *cobra.Command, names ...string) *shared {
 			flags.IntVar(&s.opts.Threads, name, 0, "threads to use (default: all cores)")
 		case "backend":
 			flags.StringVar(&s.opts.Backend, name, "auto", "auto, scalar, avx2, avx512, neon, cuda or opencl")
+		case "temporal":
+			clusterFlags(cmd, &s.opts.Cluster)
 		default:
 			panic("no shared flag " + name)
 		}
@@ -52,7 +54,7 @@ func (s *shared) options() (app.Options, error) {
 	if opts.Threads < 0 {
 		return opts, fault.Errorf("--threads is %d; give 1 or more, or leave it out to use all cores", opts.Threads)
 	}
-	return opts, nil
+	return opts, checkCluster(s.cmd, opts.Cluster)
 }
 
 // print writes a result as JSON if that was asked for, and through text if not.

@@ -20,6 +20,7 @@ func rootCommand() *cobra.Command {
 		tippingCommand(),
 		fitCommand(),
 		sweepCommand(),
+		workerCommand(),
 		initCommand(),
 		paramsCommand(),
 		basinCommand(),

@@ -18,10 +18,11 @@ func sweepCommand() *cobra.Command {
 		Example: `  orrery sweep shock-map --out map
   orrery sweep map --cell 9000
   orrery sweep first-day --vary inner.feedback_gain=0:8:9 --vary affect.enabled=false,true --seeds 3
-  orrery sweep shock-map --design sobol --samples 256 --vary inner.bias=-5:-2`,
+  orrery sweep shock-map --design sobol --samples 256 --vary inner.bias=-5:-2
+  orrery sweep shock-map --temporal 127.0.0.1:7233`,
 		Args: cobra.ExactArgs(1),
 	}
-	flags := share(cmd, "out", "seed", "set", "threads", "backend")
+	flags := share(cmd, "out", "seed", "set", "threads", "backend", "temporal")
 	var request app.SweepRequest
 	f := cmd.Flags()
 	f.StringArrayVar(&request.Vary, "vary", nil, "an `axis`: path=from:to:steps[:log] or path=a,b,c; may be repeated")
@@ -32,7 +33,7 @@ func sweepCommand() *cobra.Command {
 	f.BoolVar(&request.Resume, "resume", false, "go on with the sweep in --out")
 	f.BoolVar(&request.NoReport, "no-report", false, "leave out the charts")
 	cell := f.Int("cell", 0, "record this cell of a sweep's folder as a full run, and check its numbers")
-	for _, name := range []string{"vary", "design", "samples", "seeds", "measure", "resume", "set", "seed"} {
+	for _, name := range []string{"vary", "design", "samples", "seeds", "measure", "resume", "set", "seed", "temporal"} {
 		cmd.MarkFlagsMutuallyExclusive("cell", name)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -70,8 +71,9 @@ func printSweep(out io.Writer, r *app.SweepResult) {
 	if r.Fiction {
 		fmt.Fprint(w, "\nThe scenario is fiction.")
 	}
-	fmt.Fprintf(w, "\nran on  %s; embedder %s", r.Mind, r.Embedder)
-	fmt.Fprintf(w, "\ndigest  %s\nfolder  %s\n", r.Digest, r.Out)
+	fmt.Fprintf(w, "\nran on  %s; embedder %s\n", r.Mind, r.Embedder)
+	printModels(w, r.Roles)
+	fmt.Fprintf(w, "digest  %s\nfolder  %s\n", r.Digest, r.Out)
 	if r.Report != "" {
 		fmt.Fprintf(w, "report  %s\n", r.Report)
 	}

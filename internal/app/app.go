@@ -11,5 +11,6 @@ type Options struct {
 	Set     []string // path=value
 	Threads int      // zero for all cores
 	Backend string
+	Cluster Temporal  // where cells run; this machine if its Address is empty
 	Log     io.Writer // progress and notices
 }

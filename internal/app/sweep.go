@@ -74,9 +74,11 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 		return nil, err
 	}
 	began := time.Now()
-	r.SweepResult, err = scenarios.Sweep(ctx, s, r.Out, scenarios.SweepOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Progress: o.cellProgress()})
+	r.SweepResult, err = scenarios.Sweep(ctx, s, r.Out, scenarios.SweepOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Cluster: o.cluster(), Log: o.Log})
 	if errors.Is(err, context.Canceled) {
 		return nil, fmt.Errorf("interrupted; to go on, give the same command with --resume --out %s", r.Out)
+	} else if errors.Is(err, sim.ErrBudget) {
+		return nil, fmt.Errorf("%w; to spend as much again, give the same command with --resume --out %s", err, r.Out)
 	} else if err != nil {
 		o.unclaim(r.Out, absent != nil)
 		return nil, err
@@ -104,23 +106,6 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 		return r, fmt.Errorf("%d cells failed; the column error of results.parquet says why", r.Failed)
 	}
 	return r, nil
-}
-
-// cellProgress says every few seconds how many cells are done, and how long the rest will take.
-func (o Options) cellProgress() func(done, cells int) {
-	const every = 3 * time.Second
-	var began, said time.Time
-	var before int
-	return func(done, cells int) {
-		switch now := time.Now(); {
-		case began.IsZero():
-			began, said, before = now, now, done
-		case now.Sub(said) >= every:
-			said = now
-			left := time.Duration(float64(now.Sub(began)) * float64(cells-done) / float64(done-before))
-			fmt.Fprintf(o.Log, "%d of %d cells, about %v left\n", done, cells, left.Round(time.Second))
-		}
-	}
 }
 
 // OpenCell records one cell of a sweep as a full run.

@@ -10,8 +10,6 @@ import (
 // Meter summarises a run tick by tick. Ticks are unevenly spaced, so means are over time.
 type Meter struct {
 	indexes []int // of the measured variables
-	values  []float64
-	gather  bool // they are more than anxiety, the usual one, which is read directly
 
 	last, highest, area            []float64
 	time                           int64
@@ -30,7 +28,6 @@ func Names(measure []string) (names []string) {
 // New returns a meter of some of [actor.Variables].
 func New(measure []string) *Meter {
 	m := &Meter{last: make([]float64, len(measure)), highest: make([]float64, len(measure)), area: make([]float64, len(measure))}
-	m.gather = !slices.Equal(measure, []string{"anxiety"})
 	variables := actor.Variables()
 	for _, name := range measure {
 		m.indexes = append(m.indexes, slices.Index(variables, name))
@@ -40,18 +37,12 @@ func New(measure []string) *Meter {
 
 // Tick takes in the state after a tick.
 func (m *Meter) Tick(s *actor.State) {
-	if m.gather {
-		m.values = s.Values(m.values[:0])
-	}
 	now, dt := s.Time().UnixNano(), 0.0
 	if m.ticks > 0 {
 		dt = float64(uint64(now-m.time)) / 1e9
 	}
 	for i, index := range m.indexes {
-		x := s.Anxiety()
-		if m.gather {
-			x = m.values[index]
-		}
+		x := s.At(index)
 		if m.ticks == 0 || x > m.highest[i] {
 			m.highest[i] = x
 		}

@@ -1,0 +1,27 @@
+package app
+
+import (
+	"context"
+
+	"github.com/orrery/orrery/scenarios"
+	"github.com/orrery/orrery/scenarios/cluster"
+)
+
+// Where a cluster meets, and what a worker did.
+type (
+	Temporal = cluster.Temporal
+	Served   = cluster.Served
+)
+
+// cluster is nil if cells are to run on this machine.
+func (o Options) cluster() scenarios.Cluster {
+	if o.Cluster.Address == "" {
+		return nil
+	}
+	return o.Cluster
+}
+
+// Worker runs the cells of sweeps and ladders for a cluster, until ctx ends.
+func Worker(ctx context.Context, o Options) (*Served, error) {
+	return o.Cluster.Serve(ctx, o.Threads, o.Log)
+}

@@ -1,0 +1,68 @@
+package scenarios
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/orrery/orrery/scenarios/internal/jobs"
+	"github.com/orrery/orrery/sim/event"
+)
+
+const sweepKind = "sweep"
+
+func init() { jobs.Register(sweepKind, openSweepOnWorker) }
+
+// writeEvents gives workers the events as they were read here, so that they need neither the trace nor its path.
+func (w *sweep) writeEvents(to io.Writer) (err error) {
+	buffer := bufio.NewWriter(to)
+	encoder := gob.NewEncoder(buffer)
+	read := drain(w.events.Source(), func(ev *event.Event) {
+		if err == nil {
+			err = encoder.Encode(ev)
+		}
+	})
+	return errors.Join(read, err, buffer.Flush())
+}
+
+func openSweepOnWorker(_ context.Context, definition []byte, env jobs.Env) (_ jobs.Runner, err error) {
+	w := &sweep{}
+	if err := json.Unmarshal(definition, w); err != nil {
+		return nil, err
+	}
+	if w.points, err = w.Scenario.Sweep.settle(w.Scenario.Seed); err != nil {
+		return nil, err
+	}
+	file, err := os.Open(env.Attachment)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var events listed
+	for decoder := gob.NewDecoder(file); ; {
+		var ev event.Event
+		if err := decoder.Decode(&ev); errors.Is(err, io.EOF) && len(events) > 0 {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		events = append(events, ev)
+	}
+	return &sweepRunner{sweep: w, first: events[0].Time, source: func() event.Source { return new(events) }, log: env.Log}, nil
+}
+
+// listed is a source of the events that remain in it.
+type listed []event.Event
+
+func (l *listed) Next() (event.Event, error) {
+	if len(*l) == 0 {
+		return event.Event{}, io.EOF
+	}
+	ev := (*l)[0]
+	*l = (*l)[1:]
+	return ev, nil
+}
