@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"errors"
+	"io"
 	"sync"
 
 	"github.com/orrery/orrery/internal/models"
@@ -12,6 +13,8 @@ import (
 // Readings lets many engines share one embedder, which then reads each text once.
 // The zero value is ready, and safe for concurrent use.
 type Readings struct {
+	Threads int // the most that embed at once; zero for all cores
+
 	mutex   sync.Mutex
 	shelves map[[2]string]*shelf // by embedder and device
 }
@@ -37,7 +40,7 @@ func (r *Readings) shelf(name string, options models.Options) (*shelf, error) {
 	defer r.mutex.Unlock()
 	key := [2]string{name, options.Device}
 	if r.shelves[key] == nil {
-		options.Threads = 0 // each engine brings its own
+		options.Threads = r.Threads
 		embedder, err := models.NewEmbedder(name, options)
 		if err != nil {
 			return nil, err
@@ -48,6 +51,15 @@ func (r *Readings) shelf(name string, options models.Options) (*shelf, error) {
 		r.shelves[key] = &shelf{embedder: embedder}
 	}
 	return r.shelves[key], nil
+}
+
+// Vectors embeds texts as an engine with these settings would. Downloads are told to log, which may be nil.
+func (r *Readings) Vectors(ctx context.Context, settings *Settings, texts []string, log io.Writer) ([][]float32, error) {
+	reader, err := newReader(settings, &Options{Readings: r, Log: log})
+	if err != nil {
+		return nil, err
+	}
+	return reader.Embed(ctx, texts)
 }
 
 // Close frees the models. Close the engines first.

@@ -56,6 +56,7 @@ type Clock struct {
 type Feed struct {
 	Title, Caption string
 	Empty          string // what to say when there are no entries
+	Fold           string // if set, an entry's items open under these words
 	Entries        []Entry
 	// Follow shows only the entries within the zoom of the page's Timeline.
 	Follow bool
@@ -183,6 +184,6 @@ func (f Feed) render(r *renderer) (string, any, error) {
 	if len(entries) == 0 {
 		f.Caption = ""
 	}
-	data := map[string]any{"texts": texts, "entries": entries, "follow": f.Follow, "empty": f.Empty}
+	data := map[string]any{"texts": texts, "entries": entries, "follow": f.Follow, "empty": f.Empty, "fold": f.Fold}
 	return "feed", card{Title: f.Title, Caption: f.Caption, Half: f.Half, Index: r.attach(data)}, nil
 }

@@ -1,6 +1,6 @@
 const FEED_STEP = 40; // entries laid out at a time
 
-function startFeed(card, { texts, entries, follow, empty }, timeline) {
+function startFeed(card, { texts, entries, follow, empty, fold }, timeline) {
   const list = card.querySelector(".feed");
   const search = card.querySelector("input");
   const count = card.querySelector("small");
@@ -18,7 +18,8 @@ function startFeed(card, { texts, entries, follow, empty }, timeline) {
     const link = make("button", "", texts[when]);
     link.disabled = !timeline;
     if (timeline) Object.assign(link, { title: "Show on the timeline", onclick: () => timeline.visit(at) });
-    return make("div", "entry", link, make("div", "", words(tagIndex, text, note), ...items.map(itemElement)));
+    const details = fold ? [make("details", "", make("summary", "", fold), ...items.map(([tagIndex, text, , note]) => words(tagIndex, text, note)))] : items.map(itemElement);
+    return make("div", "entry", link, make("div", "", words(tagIndex, text, note), ...details));
   }
 
   function extend() {
