@@ -1,0 +1,125 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/sim"
+)
+
+// Proposal is a rule that waits for review.
+type Proposal = sim.Proposal
+
+// ReviewResult is what review gives.
+type ReviewResult struct {
+	Pending []Proposal   `json:"pending"` // afterwards
+	Decided []RuleRuling `json:"decided,omitempty"`
+	World   string       `json:"world,omitempty"` // that holds the decisions
+	Ticks   uint64       `json:"ticks,omitempty"`
+}
+
+// RuleRuling is a decision, with the rule as it then stands.
+type RuleRuling struct {
+	sim.Verdict
+	Surface string `json:"surface"`
+}
+
+// PendingRules lists the rules of a run that wait for review.
+func PendingRules(ctx context.Context, dir string) (result ReviewResult, err error) {
+	err = sim.Look(ctx, dir, func(e *sim.Engine) (err error) {
+		result.Pending, err = e.Pending()
+		return err
+	})
+	return result, err
+}
+
+// Review decides on some of a stopped run's rules, each named by its id or its word, in one more tick.
+func Review(ctx context.Context, dir, decision string, rules []string, meaning string, o Options) (ReviewResult, error) {
+	_, noReport := os.Stat(filepath.Join(dir, sim.ReportFile))
+	var decided []RuleRuling
+	summary, err := sim.Amend(ctx, dir, sim.Options{Log: o.Log}, func(e *sim.Engine) error {
+		pending, err := e.Pending()
+		if err != nil {
+			return err
+		}
+		for _, name := range rules {
+			p, err := proposalNamed(pending, name)
+			if err != nil {
+				return err
+			}
+			ruling := RuleRuling{sim.Verdict{ID: p.ID, Decision: decision, Meaning: meaning, Reviewer: "orrery review"}, p.Surface}
+			if err := e.Decide(ruling.Verdict); err != nil {
+				return err
+			}
+			if decision != sim.Modify {
+				ruling.Meaning = p.Meaning
+			}
+			decided = append(decided, ruling)
+		}
+		return nil
+	})
+	if err != nil {
+		return ReviewResult{}, err
+	}
+	if noReport == nil {
+		if _, err := Report(ctx, dir, Options{Log: o.Log}); err != nil {
+			fmt.Fprintf(o.Log, "notice: the decision stands, but the report was not drawn again (%v); run 'orrery report %s'\n", err, dir)
+		}
+	}
+	result, err := PendingRules(ctx, dir)
+	result.Decided, result.World, result.Ticks = decided, summary.World.String(), summary.Ticks
+	return result, err
+}
+
+func proposalNamed(pending []Proposal, name string) (Proposal, error) {
+	var found []Proposal
+	var known []string
+	for _, p := range pending {
+		id := strconv.FormatUint(p.ID, 10)
+		if id == name {
+			return p, nil
+		}
+		if known = append(known, fmt.Sprintf("%s (%s)", id, p.Surface)); strings.EqualFold(p.Surface, name) {
+			found = append(found, p)
+		}
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return Proposal{}, fault.Errorf("%d rules for %q are waiting; name one by its id: %s", len(found), name, strings.Join(known, ", "))
+	case known == nil:
+		return Proposal{}, fault.Errorf("no rule is waiting for review, and a decision is final")
+	}
+	return Proposal{}, fault.Errorf("no rule %q is waiting for review; these are: %s", name, strings.Join(known, ", "))
+}
+
+// ExportResult is what export gives.
+type ExportResult struct {
+	*sim.Exported
+	Out string `json:"out"`
+}
+
+// Export writes a run's beliefs and memories as Helix's files.
+func Export(ctx context.Context, dir string, o Options) (*ExportResult, error) {
+	m, err := sim.ReadManifest(dir)
+	if err != nil {
+		return nil, err
+	}
+	_, absent := os.Stat(o.Out)
+	out, err := o.claimOut(folderName(m.Setup.Name) + "-export")
+	if err != nil {
+		return nil, err
+	}
+	exported, err := sim.Export(ctx, dir, out)
+	if err != nil {
+		o.unclaim(out, absent != nil)
+		return nil, err
+	}
+	return &ExportResult{exported, out}, nil
+}
