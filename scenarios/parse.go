@@ -34,6 +34,7 @@ func (s *Scenario) parse(file string, text []byte) error {
 		"premises":    s.readPremises,
 		"sensors":     s.readSensors,
 		"rules":       s.readRules,
+		"reviews":     s.readReviews,
 		"sweep":       s.readSweep,
 	}
 	set := map[string]bool{}

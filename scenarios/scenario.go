@@ -80,8 +80,10 @@ func Load(path string) (*Scenario, error) {
 	if err := s.parse(path, text); err != nil {
 		return nil, err
 	}
-	if data := filepath.FromSlash(s.Settings.Data); data != "" && !filepath.IsAbs(data) {
-		s.Settings.Data = filepath.Join(filepath.Dir(path), data)
+	for _, setting := range []*string{&s.Settings.Data, &s.Settings.Bootstrap.From} {
+		if file := filepath.FromSlash(*setting); file != "" && !filepath.IsAbs(file) {
+			*setting = filepath.Join(filepath.Dir(path), file)
+		}
 	}
 	return s, nil
 }

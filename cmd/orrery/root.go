@@ -17,6 +17,8 @@ func rootCommand() *cobra.Command {
 		diffCommand(),
 		inspectCommand(),
 		reportCommand(),
+		reviewCommand(),
+		exportCommand(),
 		tippingCommand(),
 		fitCommand(),
 		sweepCommand(),
