@@ -11,7 +11,7 @@ import (
 
 // Recall is a belief or memory that came to mind on a pulse.
 type Recall struct {
-	Via     string // "gravity", "affect" or "nexus"
+	Via     string // "gravity", "affect", "keyphrase" or "nexus"
 	Field   string // "belief" or "memory"
 	Point   uint32 // its number in that field
 	Content uint64
@@ -74,7 +74,7 @@ func attend(s *State) {
 		key, resonance := s.packets.Dormant(&p.Affect, &a.Feeling)
 		id, ok := s.space.Memories.Find(key)
 		if ok && !slices.ContainsFunc(s.pulse.Recalls, func(r Recall) bool { return r.Content == key }) {
-			s.recall("affect", id, &s.space.Memories.Points()[id], resonance)
+			s.recall(viaAffect, id, &s.space.Memories.Points()[id], resonance)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (s *State) surface() {
 		}
 		if *left > 0 {
 			*left--
-			s.recall("gravity", pull.ID, pull.Point, pull.Score)
+			s.recall(viaGravity, pull.ID, pull.Point, pull.Score)
 		}
 	}
 }
@@ -110,24 +110,14 @@ func noteRecall(d *draft, _ []byte) error {
 	if !s.pulse.Fresh {
 		return nil
 	}
-	beliefs, memories := s.space.Beliefs.Edit(s.pulse.Count), s.space.Memories.Edit(s.pulse.Count)
+	warm(d, s.pulse.Recalls)
 	var count, omega, stress float64
-	for _, r := range s.pulse.Recalls {
-		field, edit := s.space.Beliefs, beliefs
-		if r.Field == memoryField {
-			field, edit = s.space.Memories, memories
-		}
-		point := field.Points()[r.Point]
-		point.Accesses++
-		point.Warm(s.pulse.Count)
-		edit.Put(point)
-		if r.Field == memoryField {
-			count, omega, stress = count+1, omega+float64(point.Encoded.Omega), stress+float64(point.Encoded.Stress)
+	for i := range s.pulse.Recalls {
+		if r := &s.pulse.Recalls[i]; r.Field == memoryField {
+			encoded := &s.pointOf(r).Encoded
+			count, omega, stress = count+1, omega+float64(encoded.Omega), stress+float64(encoded.Stress)
 		}
 	}
-	d.Patch(accessPoints{editField{beliefs}})
-	d.Patch(accessPoints{editField{memories}})
-
 	if count > 0 && p.Sentinel.Enabled {
 		echo := p.Sentinel.Echo
 		s.sentinel.Drive(&p.Sentinel, echo*(omega/count-s.sentinel.Omega))
@@ -136,4 +126,21 @@ func noteRecall(d *draft, _ []byte) error {
 		}
 	}
 	return nil
+}
+
+// warm counts an access of each recalled point.
+func warm(d *draft, recalls []Recall) {
+	s := &d.State
+	beliefs, memories := s.space.Beliefs.Edit(s.pulse.Count), s.space.Memories.Edit(s.pulse.Count)
+	for i := range recalls {
+		point := *s.pointOf(&recalls[i])
+		point.Accesses++
+		if point.Warm(s.pulse.Count); recalls[i].Field == memoryField {
+			memories.Put(point)
+		} else {
+			beliefs.Put(point)
+		}
+	}
+	d.Patch(accessPoints{editField{beliefs}})
+	d.Patch(accessPoints{editField{memories}})
 }

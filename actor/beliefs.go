@@ -56,7 +56,8 @@ const (
 	Verified     = "verified"     // claimed again
 	Contradicted = "contradicted" // formed, against one that is held
 	Superseded   = "superseded"   // ended by a later claim
-	Faded        = "faded"        // its strength has moved, by disuse or by use
+	Faded        = "faded"        // its strength has moved in the night
+	Used         = "used"         // strengthened by use
 	Archived     = "archived"
 )
 
@@ -137,7 +138,7 @@ func (s *State) mirror(edit *manifold.Edit, change *BeliefChange) Category {
 		belief.Archived = true
 	case Archived:
 		belief.Archived, belief.Strength = true, float32(change.Strength)
-	case Faded:
+	case Faded, Used:
 		belief.Strength = float32(change.Strength)
 	default:
 		if held {

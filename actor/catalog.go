@@ -66,7 +66,7 @@ func catalog() []action {
 	define := func(name string, by world.Role, description string, guard func(*State) string, reduce func(*draft, []byte) error) action {
 		return action{Name: name, Description: description, By: by, Guard: guard, Reduce: reduce}
 	}
-	return []action{
+	return append([]action{
 		define(BeginTick, clock, "advance the clock", nil, world.Takes(beginTick)),
 		define(ApplyDrift, clock, "let the inner state change with time", nil, changes(applyDrift)),
 		define(ApplyResonance, clock, "let its layers act on each other", nil, changes(applyResonance)),
@@ -107,7 +107,7 @@ func catalog() []action {
 
 		define(Configure, human, "change the seed, parameters or rules", nil, world.Takes(configure)),
 		define(InstilBelief, human, "give the actor a premise", withMemory, world.Takes(instilBelief)),
-	}
+	}, turnActions()...)
 }
 
 // Domain returns the actor's actions and invariants. Each Runtime needs its own.
@@ -129,7 +129,7 @@ func Domain() world.Domain[State] {
 
 // Policies returns the Authority's rules for an actor, beyond the catalog and the roles.
 func Policies() []world.Policy[State] {
-	return []world.Policy[State]{{
+	return append([]world.Policy[State]{{
 		Name: "humility", For: world.ByMind,
 		Decide: func(s *State, _ world.Proposal) (world.Status, string) {
 			if s.clock.Mode == asleep {
@@ -138,13 +138,13 @@ func Policies() []world.Policy[State] {
 			return world.Approved, ""
 		},
 	}, {
-		// Replay would repeat an input faithfully, but nothing here reads one, and it could carry text into the journal.
+		// Replay would repeat an input faithfully, but it could carry text into the journal.
 		Name: "no input", For: world.ByMind,
 		Decide: func(_ *State, p world.Proposal) (world.Status, string) {
-			if len(p.Input) > 0 {
+			if len(p.Input) > 0 && p.Action != CallTool {
 				return world.Rejected, "the action takes no input"
 			}
 			return world.Approved, ""
 		},
-	}, lexiconPolicy()}
+	}, lexiconPolicy()}, toolPolicies()...)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/orrery/orrery/actor/internal/affect"
 	"github.com/orrery/orrery/actor/internal/inner"
+	"github.com/orrery/orrery/actor/internal/ledger"
 	"github.com/orrery/orrery/actor/internal/lore"
 	"github.com/orrery/orrery/actor/internal/manifold"
 	"github.com/orrery/orrery/actor/internal/pheromone"
@@ -26,6 +27,8 @@ type checkpoint struct {
 	Sensors   []SensorReading
 	Nexus     uint64
 	Learning  learningState
+	Mind      mindState
+	Ledger    []ledger.Entry
 
 	Beliefs, Memories []manifold.Point
 	Packets           []affect.Packet
@@ -39,13 +42,14 @@ func (s *State) Save(encode func(any) ([]byte, error)) ([]byte, error) {
 	saved := checkpoint{
 		Config: s.Config(), Clock: s.clock, Inner: map[string]float64{}, Sentinel: s.sentinel,
 		Pulse: s.pulse, Attention: s.attention, Sleep: s.sleep, Monologue: s.monologue,
-		Sensors: slices.Clone(s.sensors), Nexus: s.nexus,
+		Sensors: slices.Clone(s.sensors), Nexus: s.nexus, Mind: s.mind, Ledger: s.ledger.All(),
 		Beliefs: slices.Clone(s.space.Beliefs.Points()), Memories: slices.Clone(s.space.Memories.Points()),
 		Packets: slices.Clone(s.packets.Packets()), Trails: s.trails.All(),
 		Learning: s.learning, Wiring: s.wiring.Rows(), Lexicon: s.lexicon.Rows(),
 	}
 	saved.Pulse.detach()
 	saved.Learning.detach()
+	saved.Mind.detach()
 	for v, x := range s.inner {
 		saved.Inner[inner.Variable(v).String()] = x
 	}
@@ -65,8 +69,8 @@ func Load(data []byte, decode func([]byte, any) error, defaults Params, backend 
 func (c *checkpoint) restore(backend kernels.Backend) (s State, err error) {
 	s = State{
 		body:      body{inner.Rested(), c.Sentinel, c.Clock},
-		cognition: &cognition{c.Pulse, c.Attention, c.Sleep, c.Monologue, c.Sensors, c.Nexus, c.Learning},
-		stores:    &stores{packets: affect.NewField(c.Packets), trails: pheromone.New(c.Trails)},
+		cognition: &cognition{c.Pulse, c.Attention, c.Sleep, c.Monologue, c.Sensors, c.Nexus, c.Learning, c.Mind},
+		stores:    &stores{packets: affect.NewField(c.Packets), trails: pheromone.New(c.Trails), ledger: ledger.New(c.Ledger)},
 	}
 	s.wiring, s.lexicon = lore.NewTable(c.Wiring), lore.NewTable(c.Lexicon)
 	for v := range inner.Count {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/orrery/orrery/actor/internal/affect"
 	"github.com/orrery/orrery/actor/internal/inner"
+	"github.com/orrery/orrery/actor/internal/ledger"
 	"github.com/orrery/orrery/actor/internal/manifold"
 	"github.com/orrery/orrery/actor/internal/pheromone"
 	"github.com/orrery/orrery/actor/internal/sentinel"
@@ -19,25 +20,30 @@ const Equations = 2
 // Params are every mechanism's switch and constants. Each is declared, with its
 // default, range and meaning, beside the equation that uses it.
 type Params struct {
-	Inner      inner.Params     `yaml:"inner"`
-	Sleep      sleepParams      `yaml:"sleep"`
-	Pulse      pulseParams      `yaml:"pulse"`
-	Schedule   scheduleParams   `yaml:"schedule"`
-	Gravity    manifold.Params  `yaml:"gravity"`
-	Sentinel   sentinel.Params  `yaml:"sentinel"`
-	Affect     affect.Params    `yaml:"affect"`
-	Pheromones pheromone.Params `yaml:"pheromones"`
-	Memory     memoryParams     `yaml:"memory"`
-	Monologue  monologueParams  `yaml:"monologue"`
+	Inner        inner.Params       `yaml:"inner"`
+	Sleep        sleepParams        `yaml:"sleep"`
+	Pulse        pulseParams        `yaml:"pulse"`
+	Schedule     scheduleParams     `yaml:"schedule"`
+	Gravity      manifold.Params    `yaml:"gravity"`
+	Sentinel     sentinel.Params    `yaml:"sentinel"`
+	Affect       affect.Params      `yaml:"affect"`
+	Pheromones   pheromone.Params   `yaml:"pheromones"`
+	Memory       memoryParams       `yaml:"memory"`
+	Monologue    monologueParams    `yaml:"monologue"`
+	Mind         mindParams         `yaml:"mind"`
+	Preconscious preconsciousParams `yaml:"preconscious"`
+	Context      contextParams      `yaml:"context"`
+	Ledger       ledger.Params      `yaml:"ledger"`
 	LearningParams
 }
 
 // Config is all that shapes an actor apart from its events. It is part of every
 // World, and changes only by the action [Configure].
 type Config struct {
-	Seed   uint64
-	Params Params
-	Rules  Rules
+	Seed        uint64
+	Params      Params
+	Rules       Rules
+	Permissions Permissions
 }
 
 // config is a Config with what follows from it. It never changes.

@@ -75,6 +75,8 @@ func TestEverySwitchChangesTheTrace(t *testing.T) {
 		// What acts on text has no effect here, where there is none. The tests of sim switch each of those off.
 		_, unknown := params.Find[LearningParams](p.Path)
 		onText := unknown == nil || strings.HasPrefix(p.Path, "memory.") && p.Path != "memory.enabled"
+		group, _, _ := strings.Cut(p.Path, ".")
+		onText = onText || slices.Contains([]string{"mind", "preconscious", "context", "ledger"}, group)
 		if p.Kind == reflect.Bool && !onText {
 			if switches++; slices.Equal(values(p.Path, "false"), full) {
 				t.Errorf("%s=false changes nothing", p.Path)

@@ -127,7 +127,7 @@ func TestEveryActionOfTheMindComesUp(t *testing.T) {
 		t.Errorf("an exhausted actor should fall asleep while ACTIVE: %v", drowsy.done)
 	}
 	for _, offer := range l.Catalog() {
-		if offer.ForMind && l.done[offer.Action]+weary.done[offer.Action] == 0 {
+		if offer.ForMind && offer.Action != CallTool && l.done[offer.Action]+weary.done[offer.Action] == 0 {
 			t.Errorf("%s never happened", offer.Action)
 		}
 		if offer.Available == (offer.Reason != "") {

@@ -28,7 +28,8 @@ func inRange(_ string, _, after *State) error {
 // nothing more: not the clock, the mode, the rules or what the senses report.
 func memoryOnlyInfluences(action string, before, after *State) error {
 	switch action {
-	case ReceiveMemoryContext, MissMemoryContext, ApplyMemoryResonance, NoteRecall, ReceiveBeliefs, ReceiveDream, ReceiveOrigin, AbsorbHooks, LearnRule:
+	case ReceiveMemoryContext, MissMemoryContext, ApplyMemoryResonance, NoteRecall, ReceiveBeliefs, ReceiveDream, ReceiveOrigin, AbsorbHooks, LearnRule,
+		ReceiveKeyphrases, ReceiveAwareness, NoteUse, ReceiveSummary:
 	default:
 		return nil
 	}

@@ -34,6 +34,7 @@ func configOf(t testing.TB, settings ...string) Config {
 			t.Fatal(err)
 		}
 	}
+	c.Params.Mind.Enabled = false // package sim tests the language mind's turn, with texts
 	return c
 }
 
@@ -79,7 +80,7 @@ func (l *life) settle() {
 		EffectHooks:    world.Handles(func(context.Context, HookRequest) (Findings, error) { return Findings{}, nil }),
 		EffectRecall:   world.Handles(func(context.Context, Request) (MemoryContext, error) { return MemoryContext{l.found}, nil }),
 		EffectMonologue: world.Handles(func(_ context.Context, p Prompt) (Monologue, error) {
-			return Monologue{p.Kind, p.Trigger, 1 << 40}, nil
+			return Monologue{Kind: p.Kind, Trigger: p.Trigger, Content: 1 << 40}, nil
 		}),
 	}); err != nil {
 		l.t.Fatal(err)

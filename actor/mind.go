@@ -12,11 +12,11 @@ type Mind = world.Mind[State]
 // View is what a Mind is shown.
 type View = world.View[State]
 
-// RuleMind is the built-in mind. It is a table, not a model.
+// RuleMind is the actor's reflexes. It is a table, not a model.
 type RuleMind struct{}
 
 // Name says so.
-func (RuleMind) Name() string { return "built-in rule-based mind" }
+func (RuleMind) Name() string { return "built-in reflexes" }
 
 // Propose picks the first available action of the priority table (§7.3), then
 // adds what the moment or a spontaneous rule (§7.6) calls for.

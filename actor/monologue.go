@@ -24,12 +24,18 @@ type Prompt struct {
 	Tick    uint64
 	Concept uint64 // the handle of the word on its mind, or zero
 	Memory  uint64 // the handle of what it recalls, or zero
+
+	Request  Request // its Content is the latest input
+	Identity uint64
 }
 
 // Monologue is something that the actor said to itself: the monologue layer of §6.1.
 type Monologue struct {
 	Kind, Trigger string
 	Content       uint64
+	// Original is false for a template, which is not worth remembering and has no Position.
+	Original bool
+	Position [8]float32
 }
 
 type monologueState struct {
@@ -97,7 +103,7 @@ func monologueAction(voice, description string) action {
 			s.think()
 			s.monologue.Spoke[index], s.monologue.When[index] = true, s.clock.Time
 			why, _ := s.trigger(voice)
-			prompt := Prompt{strings.TrimPrefix(voice, "monolog."), why, s.clock.Tick, s.pulse.Topic, s.insight()}
+			prompt := Prompt{strings.TrimPrefix(voice, "monolog."), why, s.clock.Tick, s.pulse.Topic, s.insight(), s.request(s.pulse.Input.Content), s.mind.Context.Identity}
 			if voice == MonologCurious && s.pulse.Unknown != 0 {
 				prompt.Concept = s.pulse.Unknown
 			}
@@ -122,6 +128,9 @@ func recordMonolog(d *draft, m Monologue) error {
 		s.inner.Nudge(inner.AuthenticityDoubt, -0.05)
 	default:
 		return errors.New("there is no such kind of monologue")
+	}
+	if m.Original {
+		remember(d, m.Content, m.Position, FromThought)
 	}
 	return nil
 }

@@ -20,10 +20,11 @@ const (
 	FromScene
 	FromTool
 	FromFailedTool
+	FromThought // the actor's own, or its journal
 )
 
 // importance is Helix's weight for a memory of each origin.
-func (o Origin) importance() float32 { return [...]float32{0.75, 0.6, 0.45, 0.45}[o] }
+func (o Origin) importance() float32 { return [...]float32{0.75, 0.6, 0.45, 0.45, 0.5}[o] }
 
 // Percept is what the Host makes of a text, and all that the actor learns of it.
 type Percept struct {
@@ -34,6 +35,10 @@ type Percept struct {
 	Stress, Support float64
 	Question        bool
 	Concepts        []uint64 // the handles of its key words, without repeats
+
+	Own   bool     // it is the result of the actor's own call
+	ID    uint64   // the ledger's handle for its id, or zero
+	Named []uint64 // and for the ids in its text
 }
 
 func (p *Percept) check() error {
@@ -42,13 +47,17 @@ func (p *Percept) check() error {
 			return errors.New("a percept's readings must lie from 0 to 1")
 		}
 	}
-	for _, x := range p.Position {
+	if p.Origin > FromFailedTool || p.Content == 0 {
+		return errors.New("a percept needs a known origin and a handle")
+	}
+	return checkPosition(p.Position)
+}
+
+func checkPosition(position [8]float32) error {
+	for _, x := range position {
 		if !(math.Abs(float64(x)) <= 2) {
 			return errors.New("a percept's position must come from a unit vector")
 		}
-	}
-	if p.Origin > FromFailedTool || p.Content == 0 {
-		return errors.New("a percept needs a known origin and a handle")
 	}
 	return nil
 }

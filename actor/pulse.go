@@ -5,7 +5,6 @@ import (
 
 	"github.com/orrery/orrery/actor/internal/affect"
 	"github.com/orrery/orrery/actor/internal/inner"
-	"github.com/orrery/orrery/actor/internal/manifold"
 	"github.com/orrery/orrery/actor/internal/num"
 	"github.com/orrery/orrery/actor/internal/sentinel"
 	"github.com/orrery/orrery/sim/world"
@@ -14,6 +13,7 @@ import (
 type pulseParams struct {
 	Enabled     bool    `yaml:"enabled" default:"true" doc:"have pulses; without them only the inner state runs, and no mind is consulted"`
 	Cadence     float64 `yaml:"cadence" default:"10" range:"0.01,86400" unit:"s" doc:"time between pulses just after an input"`
+	Results     float64 `yaml:"results" default:"1" range:"0.001,86400" unit:"s" doc:"time from a pulse to the next when that has its tools' results to show"`
 	SlowCadence float64 `yaml:"slow_cadence" default:"30" range:"0.01,86400" unit:"s" doc:"time between pulses after a lull"`
 	Lull        float64 `yaml:"lull" default:"120" range:"0,86400" unit:"s" doc:"silence after which the slow cadence starts"`
 	Timeout     float64 `yaml:"timeout" default:"600" range:"0,2592000" unit:"s" doc:"silence after which the actor goes IDLE"`
@@ -30,7 +30,17 @@ const (
 	recalled               // memory has answered
 	grounded               // ready to move attention
 	surfaced               // beliefs and memories have come up
-	thinking               // the mind's turn
+	thinking               // ready for the mind's turn, or to end
+
+	priming     // waiting for keyphrases
+	briefing    // for the preconscious
+	asking      // for the mind
+	acting      // its calls go to the Authority, one by one
+	calling     // waiting for a tool
+	acted       // ready to end the turn
+	keeping     // waiting for the context to take it
+	crowded     // the pulse has ended, and the context must be compressed
+	compressing // waiting for that
 )
 
 type pulseState struct {
@@ -42,9 +52,10 @@ type pulseState struct {
 	Emerged bool   // it has had its one pulse of this silence
 
 	Inbox []Percept
-	Input Percept // the latest taken from the inbox
-	Fresh bool    // this pulse took it
-	Heard num.Vec // its emotions, fading pulse by pulse
+	Taken []Percept // from the inbox, by the pulse that is under way
+	Input Percept   // the latest of those
+	Fresh bool      // this pulse took it
+	Heard num.Vec   // its emotions, fading pulse by pulse
 
 	Topic, Unknown uint64 // the latest input's most salient concept, and one that it did not know
 
@@ -54,12 +65,28 @@ type pulseState struct {
 
 // detach gives p slices of its own.
 func (p *pulseState) detach() {
-	p.Inbox, p.Recalls = slices.Clone(p.Inbox), slices.Clone(p.Recalls)
-	p.Input.Concepts = slices.Clone(p.Input.Concepts)
-	for i := range p.Inbox {
-		p.Inbox[i].Concepts = slices.Clone(p.Inbox[i].Concepts)
-	}
+	codec := world.NewCodec[pulseState]()
+	*p, _ = codec.Decode(codec.Append(nil, p)) // the codec reads what it wrote
 }
+
+const emergence = "EMERGENCE"
+
+// PulseState is Helix's name for what the actor is doing: "DORMANT" asleep, "QUIET"
+// awake with no pulses, "ACTIVE", or "EMERGENCE" in a pulse that it has of its own accord.
+func (s *State) PulseState() string {
+	switch {
+	case s.clock.Mode == asleep:
+		return "DORMANT"
+	case s.clock.Mode == active:
+		return "ACTIVE"
+	case s.Pulsed() || s.Pulsing():
+		return emergence
+	}
+	return "QUIET"
+}
+
+// awaited reports whether something waits for the next pulse.
+func (s *State) awaited() bool { return len(s.pulse.Inbox) > 0 || len(s.mind.News) > 0 }
 
 // Pulsed reports whether this tick is a pulse.
 func (s *State) Pulsed() bool { return s.pulse.Count > 0 && s.pulse.Tick == s.clock.Tick }
@@ -78,11 +105,13 @@ func (s *State) cadence() float64 {
 func (s *State) pulseDue() bool {
 	p, c := &s.params().Pulse, &s.clock
 	switch {
-	case len(s.pulse.Inbox) > 0:
+	case slices.ContainsFunc(s.pulse.Inbox, fromOutside):
 		return !s.Pulsed()
+	case s.awaited():
+		return !s.Pulsed() && c.since(s.pulse.Last) >= min(p.Cadence, p.Results)
 	case !p.Enabled || s.Pulsed():
 		return false
-	case c.Alarmed:
+	case c.Alarmed || s.reminderDue():
 		return true
 	case c.Mode == active:
 		return c.since(s.pulse.Last) >= s.cadence() && !s.idleDue()
@@ -90,9 +119,11 @@ func (s *State) pulseDue() bool {
 	return !s.pulse.Emerged && c.since(s.pulse.Roused) >= p.Emergence
 }
 
+func fromOutside(p Percept) bool { return !p.Own }
+
 func (s *State) idleDue() bool {
 	p := &s.params().Pulse
-	return s.clock.Mode == active && (!p.Enabled || s.clock.since(s.pulse.Roused) >= p.Timeout)
+	return s.clock.Mode == active && !s.awaited() && (!p.Enabled || s.clock.since(s.pulse.Roused) >= p.Timeout)
 }
 
 func goIdle(s *State) { s.clock.Mode = idle }
@@ -106,7 +137,7 @@ func at(want stage) func(*State) string {
 	}
 }
 
-// beginPulse takes the next input, if there is one, and asks memory about it if the actor needs to.
+// beginPulse drains the inbox, and asks memory about the latest input if the actor needs to.
 func beginPulse(d *draft, _ []byte) error {
 	s := &d.State
 	s.think()
@@ -116,10 +147,15 @@ func beginPulse(d *draft, _ []byte) error {
 	if pulse.Heard.Dot(pulse.Heard) < 1e-30 {
 		pulse.Heard = num.Vec{}
 	}
-	if pulse.Fresh || c.Alarmed {
+	s.mind.Alarm = c.Alarmed
+	// What it does in a pulse of its own does not rouse it, or a silence would have many.
+	if slices.ContainsFunc(pulse.Inbox, fromOutside) || c.Alarmed || c.Mode == active && s.awaited() {
 		c.Mode, c.Alarmed, pulse.Roused = active, false, c.Time
 	}
-	pulse.Emerged = c.Mode == idle
+	pulse.Emerged = c.Mode == idle && (pulse.Emerged || c.since(pulse.Roused) >= s.params().Pulse.Emergence)
+	if !s.params().Mind.Enabled {
+		s.mind.News = nil
+	}
 
 	edit := s.space.Beliefs.Edit(pulse.Count)
 	edit.Age()
@@ -131,7 +167,12 @@ func beginPulse(d *draft, _ []byte) error {
 	if !pulse.Fresh {
 		return nil
 	}
-	pulse.Input, pulse.Inbox = pulse.Inbox[0], pulse.Inbox[1:]
+	pulse.Taken, pulse.Input, pulse.Inbox = pulse.Inbox, pulse.Inbox[len(pulse.Inbox)-1], nil
+	for i := range pulse.Taken {
+		if !pulse.Taken[i].Own {
+			s.hear(&pulse.Taken[i])
+		}
+	}
 	pulse.Heard = pulse.Input.Emotions
 	s.attention.Target = s.space.Place(&s.params().Gravity, pulse.Input.Position)
 	if s.params().Memory.Enabled && s.nexus > 0 && s.facts().NeedsMemoryRetrieval {
@@ -141,25 +182,15 @@ func beginPulse(d *draft, _ []byte) error {
 	return nil
 }
 
-// endPulse stores the input as a memory, with the state in which it came, and leaves the pulse's emotion in the field.
+// endPulse stores the inputs as memories, runs the hooks, and sees whether the context has grown too long.
 func endPulse(d *draft, _ []byte) error {
 	s, p := &d.State, d.State.params()
 	s.think()
 	pulse := &s.pulse
 	var formed uint64
-	if pulse.Fresh {
-		formed = pulse.Input.Content
-		memory := manifold.Point{
-			Kind: manifold.Memory, Key: formed, Content: formed, Tick: s.clock.Tick, Touched: pulse.Count,
-			Position: s.attention.Target.Narrow(), Strength: pulse.Input.Origin.importance(), Encoded: s.somatic(),
-		}
-		memory.Warm(pulse.Count)
-		edit := s.space.Memories.Edit(pulse.Count)
-		edit.Put(memory)
-		d.Patch(editField{edit})
-		if p.Memory.Enabled {
-			d.Declare(world.Effect{Kind: EffectObserve, Request: world.Marshal(s.request(formed)), Then: ReceiveBeliefs, Else: NoteFailure})
-		}
+	for i := range pulse.Taken {
+		formed = pulse.Taken[i].Content
+		remember(d, formed, pulse.Taken[i].Position, pulse.Taken[i].Origin)
 	}
 	if p.Affect.Enabled {
 		feel(d, formed)
@@ -167,18 +198,45 @@ func endPulse(d *draft, _ []byte) error {
 		s.attention.Feeling = affect.Feeling{Emotion: affect.Neutral()}
 	}
 	pulse.Stage, pulse.Omega, pulse.Strain = between, s.sentinel.Omega, s.sentinel.Strain
-	var lived Lived
-	if pulse.Fresh {
-		lived.Inputs = []uint64{formed}
+	afterPulse(d, s.lived())
+	if s.mind.Taken == pulse.Count && s.compressionDue() != "" {
+		pulse.Stage = crowded
 	}
-	afterPulse(d, lived)
+	s.letGo()
 	return nil
+}
+
+func (s *State) lived() Lived {
+	lived := Lived{Thought: s.mind.Answer.Thought.Content}
+	for i := range s.pulse.Taken {
+		if input := &s.pulse.Taken[i]; !input.Own {
+			lived.Inputs = append(lived.Inputs, input.Content)
+		}
+	}
+	for i, step := range s.mind.Steps {
+		if step.Result != 0 && !s.mind.Answer.Calls[i].Action {
+			lived.Steps = append(lived.Steps, step.Result)
+		}
+	}
+	for i := range s.mind.Shown {
+		if source := s.mind.Shown[i].Source; source != 0 {
+			lived.Shown = append(lived.Shown, source)
+		}
+	}
+	return lived
 }
 
 // abandonPulse gives up a pulse in which a step failed, so that the next can begin.
 func abandonPulse(s *State) {
 	s.think()
 	s.pulse.Stage = between
+	s.letGo()
+}
+
+// letGo drops what only a pulse under way needs, so that later ticks do not hash it.
+func (s *State) letGo() {
+	m := &s.mind
+	s.pulse.Taken, m.Cue, m.Pulled, m.Shown, m.Answer, m.Steps = nil, Cue{}, nil, nil, Answer{}, nil
 }
 
 func (s *State) somatic() sentinel.Somatic {

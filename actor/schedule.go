@@ -22,14 +22,24 @@ func (s *State) NextTick() time.Time {
 			seconds = s.cadence() // the pulse that was due failed
 		}
 	}
+	if s.awaited() && c.Mode != asleep && !s.Pulsing() {
+		pulse := &s.params().Pulse
+		if seconds = min(pulse.Cadence, pulse.Results) - c.since(s.pulse.Last); seconds < 0.001 {
+			seconds = min(pulse.Cadence, pulse.Results)
+		}
+	}
+	if at, ok := s.nextReminder(); ok && at > c.Time && float64(at-c.Time)/1e9 < seconds {
+		return time.Unix(0, at).UTC()
+	}
 	return s.Time().Add(time.Duration(math.Ceil(num.Mul(seconds, 1e9))))
 }
 
 // Due names the action that the clock should propose next in this tick, or "" if
-// there is none. When it names [EndPulse], the mind's turn comes first.
+// there is none. When it names [EndPulse], a [Mind] is consulted first;
+// when it names [CallTool], see [State.Waiting].
 func (s *State) Due() string {
 	switch s.pulse.Stage {
-	case recalling:
+	case recalling, priming, briefing, asking, calling, keeping, compressing:
 		return "" // until the result is delivered
 	case recalled:
 		return ApplyMemoryResonance
@@ -38,7 +48,19 @@ func (s *State) Due() string {
 	case surfaced:
 		return NoteRecall
 	case thinking:
+		if s.turnDue() {
+			return BeginTurn
+		}
 		return EndPulse
+	case acting:
+		if callIsWaiting(s) == "" {
+			return CallTool
+		}
+		return NoteUse
+	case acted:
+		return EndTurn
+	case crowded:
+		return CompressContext
 	}
 	switch {
 	case s.clock.Mode == asleep:

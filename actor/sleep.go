@@ -54,7 +54,7 @@ func (s *State) cannotSleep() string {
 		return "too anxious or stressed to sleep"
 	case s.sleep.Slept && s.clock.since(s.sleep.End) < settleTime:
 		return "it has only just woken"
-	case s.clock.Mode == active && s.clock.since(s.pulse.Roused) < p.Pulse.Lull:
+	case len(s.mind.News) > 0 || s.clock.Mode == active && s.clock.since(s.pulse.Roused) < p.Pulse.Lull:
 		return "in the middle of something"
 	}
 	return ""
@@ -89,6 +89,7 @@ func whenAwake(s *State) string {
 func enterSleep(s *State) {
 	s.think()
 	s.clock.Mode, s.sleep = asleep, sleepState{Start: s.clock.Time}
+	s.endContext()
 }
 
 // sleepTick does the night's work, once. Recovery itself is part of drift.

@@ -3,11 +3,13 @@ package actor
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/orrery/orrery/actor/internal/affect"
 	"github.com/orrery/orrery/actor/internal/digest"
 	"github.com/orrery/orrery/actor/internal/inner"
+	"github.com/orrery/orrery/actor/internal/ledger"
 	"github.com/orrery/orrery/actor/internal/lore"
 	"github.com/orrery/orrery/actor/internal/manifold"
 	"github.com/orrery/orrery/actor/internal/num"
@@ -43,6 +45,7 @@ type cognition struct {
 	sensors   []SensorReading // the latest of each, by slot
 	nexus     uint64          // the sequence number of the last commit to memory
 	learning  learningState
+	mind      mindState
 }
 
 // think gives a draft its own cognition to change. Slices in it must still be replaced, not written.
@@ -55,6 +58,7 @@ type stores struct {
 	space   manifold.Space
 	packets *affect.Field
 	trails  *pheromone.Trails
+	ledger  *ledger.Ledger
 	wiring  *lore.Wiring
 	lexicon *lore.Table[uint64] // the handles of meanings, by surface
 	version uint64              // counts patches, to tell when a digest is stale; not hashed
@@ -67,6 +71,7 @@ func New(c Config, start time.Time, backend kernels.Backend) (State, error) {
 		Config: c, Sentinel: sentinel.Calm(),
 		Clock:     clock{Time: now, LastEvent: now},
 		Pulse:     pulseState{Roused: now, Last: now},
+		Mind:      mindState{Born: now},
 		Attention: attentionState{Readings: manifold.Readings{Temperature: 1}, Feeling: affect.Feeling{Emotion: affect.Neutral()}},
 	}
 	saved.Pulse.Omega, saved.Pulse.Strain = saved.Sentinel.Omega, saved.Sentinel.Strain
@@ -87,6 +92,7 @@ func New(c Config, start time.Time, backend kernels.Backend) (State, error) {
 func (s *State) Config() Config {
 	c := s.config.Config
 	c.Rules = c.Rules.clone()
+	c.Permissions = Permissions{slices.Clone(c.Permissions.Grants), slices.Clone(c.Permissions.Dropped)}
 	return c
 }
 
@@ -115,7 +121,7 @@ func (e *encoder) encode(dst []byte, s *State) []byte {
 	if e.cognition != s.cognition || e.stores != s.stores || e.config != s.config || e.version != s.version {
 		b := cognitionCodec.Append(append(e.scratch[:0], s.config.digest[:]...), s.cognition)
 		b = append(b, world.Marshal([...]digest.Sum{
-			s.space.Beliefs.Digest(), s.space.Memories.Digest(), s.packets.Digest(), s.trails.Digest(), s.wiring.Digest(), s.lexicon.Digest(),
+			s.space.Beliefs.Digest(), s.space.Memories.Digest(), s.packets.Digest(), s.trails.Digest(), s.wiring.Digest(), s.lexicon.Digest(), s.ledger.Digest(),
 		})...)
 		*e = encoder{s.cognition, s.stores, s.config, s.version, sha256.Sum256(b), b}
 	}

@@ -46,6 +46,7 @@ type change struct {
 // Given the same events, it reaches the same [Engine.Digest] as a recorded run
 // that starts at the same time: that of its first event.
 func New(setup Setup, start time.Time, options Options) (*Engine, error) {
+	options.Experiment = true
 	return genesis(setup, start, options, content.InMemory(), "")
 }
 
@@ -62,14 +63,17 @@ func genesis(setup Setup, start time.Time, options Options, contents *content.St
 	if err != nil {
 		return nil, err
 	}
+	if _, err := e.host.tools.open(context.Background()); err != nil {
+		return nil, err
+	}
 	e.runtime, e.lastEvent = world.New(actor.Domain(), state, e.governance(nexusDir != "")), start
 	return e, nil
 }
 
 // assemble returns an engine that lacks only its runtime.
 func assemble(setup Setup, options Options, contents *content.Store, nexusDir string) (*Engine, error) {
-	if options.Mind == nil {
-		options.Mind = actor.RuleMind{}
+	if options.Reflexes == nil {
+		options.Reflexes = actor.RuleMind{}
 	}
 	if err := errors.Join(setup.check(), options.Backend.Check()); err != nil {
 		return nil, err
@@ -163,25 +167,27 @@ func (e *Engine) configure(config actor.Config) {
 	}
 }
 
-// work proposes what is due until nothing is, and consults the mind when a pulse reaches its turn.
+// work proposes what is due until nothing is, and consults the reflexes before a pulse ends.
 func (e *Engine) work(ctx context.Context) error {
 	r, rested := e.runtime, true
 	for {
 		if err := e.settle(ctx); err != nil {
 			return err
 		}
-		action := r.State().Due()
+		action := e.due()
 		if action == "" {
 			break
 		}
 		if action == actor.EndPulse {
-			r.Consult(e.options.Mind)
+			r.Consult(e.options.Reflexes)
 			if err := e.settle(ctx); err != nil {
 				return err
 			}
 		}
 		rested = false
-		if p := r.Submit(world.ByClock, world.Intent{Action: action}); p.Status == world.Failed || p.Status == world.Rejected {
+		if p, err := e.propose(action); err != nil {
+			return err
+		} else if p.Status == world.Failed || p.Status == world.Rejected {
 			break
 		}
 	}

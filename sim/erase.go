@@ -150,6 +150,7 @@ func blankTables(dir string, gone map[uint64]content.Item) error {
 	}
 	erasedAt := map[int64]bool{}
 	return errors.Join(
+		blankTurns(dir, blank),
 		trace.Rewrite(filepath.Join(dir, trace.EventsFile), func(e *trace.Event) bool {
 			if blank(e.Content, &e.Text) {
 				e.From, e.Args, e.Vector, e.Stress, e.Support, e.Erased = "", "", nil, nil, nil, true

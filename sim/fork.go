@@ -59,9 +59,10 @@ func Fork(ctx context.Context, parent, dir string, branch Branch, options Option
 	if now, was := &setup.Settings.Gravity, &a.manifest.Setup.Settings.Gravity; branch.At > 0 && (now.Projection != was.Projection || now.Scale != was.Scale) {
 		return nil, fault.Errorf("memories keep their places, so gravity.projection and gravity.scale can change only from the start; fork at tick 0")
 	}
-	if name := a.manifest.Mind; options.Mind == nil && name != (actor.RuleMind{}).Name() {
-		options.Notices = append(options.Notices, fmt.Sprintf("the parent's mind was %q; the fork goes on with the built-in one", name))
+	if _, name, own := strings.Cut(a.manifest.Mind, reflexMark); own && options.Reflexes == nil {
+		options.Notices = append(options.Notices, fmt.Sprintf("the parent's reflexes were %q; the fork goes on with the built-in ones", name))
 	}
+	options.Experiment = true
 	if !a.current() {
 		if branch.At >= a.manifest.Ticks && a.manifest.Journal != "" {
 			if err := a.skipToEnd(ctx); err != nil {
@@ -83,7 +84,12 @@ func Fork(ctx context.Context, parent, dir string, branch Branch, options Option
 		if f.engine, err = assemble(setup, options, contents, filepath.Join(dir, nexusDir)); err != nil {
 			return nil, err
 		}
-		return f.engine, errors.Join(f.engine.host.models.Ready(), f.start())
+		if err := errors.Join(f.engine.host.models.Ready(), f.start()); err != nil {
+			return nil, err
+		}
+		f.engine.host.tools.known = a.manifest.Tools
+		_, err = f.engine.host.tools.open(ctx)
+		return f.engine, err
 	}, func(e *Engine) error {
 		if err := f.share(ctx); err != nil {
 			e.recorder.written = 0 // half of a shared history is no run
@@ -149,6 +155,7 @@ func (f *fork) share(ctx context.Context) error {
 	f.lastTime = e.State().Time().UnixNano()
 	return errors.Join(
 		e.host.reader.inherit(a.contents),
+		e.host.inheritTurns(a),
 		e.host.models.inherit(a.contents, e.host.contents.Len()),
 		e.host.memory.branch(ctx, filepath.Join(a.dir, nexusDir), e.State().Nexus()),
 		f.schedule(f.branch.At+1, e.State().Config()))
@@ -158,6 +165,7 @@ func (f *fork) share(ctx context.Context) error {
 func (f *fork) schedule(tick uint64, config actor.Config) error {
 	setup := f.engine.setup
 	setup.Seed, setup.Settings.Params, setup.Rules = config.Seed, config.Params, config.Rules
+	setup.Grants, setup.Dropped = config.Permissions.Grants, config.Permissions.Dropped
 	if err := f.branch.apply(&setup); err != nil {
 		return err
 	}

@@ -115,8 +115,9 @@ func TestErasedTextLeavesTheRunWhichStillReplays(t *testing.T) {
 	if v := verify(t, dir, summary); v.Erased < 2 || !strings.Contains(v.Notices[0], "erased") {
 		t.Errorf("%+v", v)
 	}
-	if _, fork := forked(t, dir, 20); fork.World != summary.World {
-		t.Error("a fork after the erased tick ended elsewhere")
+	// Its mind is no longer shown the text, so it need not end in the same World.
+	if later, fork := forked(t, dir, 20); fork.Events != summary.Events || fork.Failures > 0 || len(holders(filepath.Join(later, journalDir), "zanzibar7731")) > 0 {
+		t.Errorf("a fork after the erased tick gave %+v", fork)
 	}
 	if _, fork := forked(t, dir, 3); fork.Events != summary.Events-1 || len(fork.Notices) != 1 {
 		t.Errorf("a fork before it gave %+v", fork)

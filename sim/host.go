@@ -22,6 +22,9 @@ type host struct {
 	reader   reader
 	memory   memory
 	learning learning
+	thinker  thinker
+	tools    tools
+	history  []pastTurn // the context as last read
 	models   languages
 
 	backend        kernels.Backend
@@ -49,10 +52,12 @@ func newHost(setup *Setup, options *Options, contents *content.Store, nexusDir s
 		actor.EffectInstil:    world.Handles(h.memory.instil),
 		actor.EffectRecall:    world.Handles(h.memory.recall),
 	}
+	h.serveTurns(setup, options)
 	return h, nil
 }
 
 func (h *host) close() error {
+	h.tools.close()
 	return errors.Join(h.memory.close(), h.reader.close(), h.contents.Close())
 }
 
@@ -64,7 +69,7 @@ func (h *host) handlerName(kind string) string {
 	case actor.EffectMonologue:
 		return "templates"
 	}
-	return cmp.Or(h.learning.handlerName(kind), "nexus")
+	return cmp.Or(h.turnHandler(kind), h.learning.handlerName(kind), "nexus")
 }
 
 // look reads a stored text, keeps the reading beside it, and projects its vector.
@@ -115,5 +120,6 @@ func (h *host) perceive(ctx context.Context, request actor.Request) (actor.Perce
 		}
 		percept.Concepts = append(percept.Concepts, concept)
 	}
-	return percept, nil
+	err = h.identify(&percept, &item)
+	return percept, err
 }

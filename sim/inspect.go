@@ -23,6 +23,9 @@ type Inspection struct {
 	Phase string    `json:"phase"`
 	Mind  string    `json:"mind"`
 
+	PulseState string `json:"pulse_state,omitempty"`
+	Turn       *Turn  `json:"turn"` // nil unless one of the language mind's ended in this tick
+
 	Event     *SeenEvent `json:"event"` // nil if the tick had none
 	Decisions []Decision `json:"decisions"`
 	Effects   []Effect   `json:"effects"`
@@ -136,6 +139,12 @@ func (in *Inspection) readStep(a *archive, step *journal.Step) error {
 	entries, err := a.journal.Names.Entries(nil, step.Entries)
 	for _, entry := range entries {
 		if entry.Kind == world.Delivered {
+			if turn, err := endedTurn(&entry); err == nil && turn != nil {
+				r := (&host{contents: a.contents}).verbatim()
+				if in.Turn = r.turn(turn); r.err != nil {
+					return r.err
+				}
+			}
 			in.Effects = append(in.Effects, Effect{entry.Effect.Proposal, entry.Effect.Kind, entry.Result.Error})
 			continue
 		}
@@ -157,6 +166,7 @@ func (in *Inspection) readState(a *archive, e *Engine) error {
 	s := e.State()
 	in.Time, in.Mode, in.Phase, in.config = s.Time(), s.Mode(), s.Phase(), new(s.Config())
 	in.Facts, in.Readings, in.Catalog = s.Facts(), s.Readings(), e.runtime.Catalog()
+	in.PulseState = s.PulseState()
 	in.Errors = append(in.Errors, e.runtime.System().Errors...)
 	values := s.Values(nil)
 	for i, name := range actor.Variables() {

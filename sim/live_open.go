@@ -66,6 +66,9 @@ func OpenLive(ctx context.Context, dir string, setup Setup, options LiveOptions)
 	e := r.engine
 	// A model that cannot be had stops the start, and does not fail message by message.
 	if _, err = e.host.reader.embedder.EmbedUncached(ctx, []string{"Orrery is starting."}); err == nil {
+		_, err = e.host.tools.open(ctx)
+	}
+	if err == nil {
 		err = errors.Join(os.RemoveAll(filepath.Join(dir, nursery)), r.resume(ctx))
 	}
 	if err != nil {

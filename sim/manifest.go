@@ -67,6 +67,8 @@ type Summary struct {
 	Rejections  uint64  `json:"rejections"`
 	Failures    uint64  `json:"failures"`
 
+	TurnCounts
+
 	Notices []string `json:"notices"`
 }
 
@@ -77,6 +79,7 @@ type Manifest struct {
 	Build     string            `json:"build"`
 	Setup     Setup             `json:"scenario"`
 	Models    map[string]string `json:"models,omitempty"` // the digest of each file
+	Tools     []KnownTool       `json:"tools,omitempty"`
 	Parent    *Parent           `json:"parent,omitempty"`
 	Journal   string            `json:"journal,omitempty"` // its digest, once it is closed
 	Live      bool              `json:"live,omitempty"`

@@ -101,7 +101,7 @@ func (m *memory) observation(request actor.Request) (nexus.Observation, error) {
 		o.Understood = plain
 	}
 	origin := actor.Origin(said.Origin)
-	o.Perceived, o.EvidenceOnly = origin != actor.FromWords, origin >= actor.FromTool
+	o.Perceived, o.EvidenceOnly = origin != actor.FromWords && origin != actor.FromThought, origin >= actor.FromTool
 	return o, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/sim/event"
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // window is how many events are read ahead, so that their texts are embedded in batches.
@@ -60,6 +61,7 @@ func (e *Engine) texts(events []event.Event) (texts []string) {
 	if e.State().Tick() == 0 && len(events) > 0 && e.setup.Settings.Memory.Enabled {
 		texts = append(texts, e.setup.Premises...)
 	}
+	s := &e.setup.Settings
 	for i := range events {
 		switch ev := &events[i]; ev.Kind {
 		case event.Stimulus:
@@ -70,7 +72,9 @@ func (e *Engine) texts(events []event.Event) (texts []string) {
 				}
 			}
 		default:
-			texts = append(texts, ev.Text)
+			if texts = append(texts, ev.Text); s.Mind.Enabled && s.Preconscious.Enabled && s.Gravity.Enabled && s.Pulse.Enabled {
+				texts = append(texts, prose.Keyphrases(prose.Clip(ev.Text, triggerWindow/4))...)
+			}
 		}
 	}
 	return texts

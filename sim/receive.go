@@ -44,15 +44,19 @@ func matterOf(ev *event.Event) content.Matter {
 	case ev.Kind == event.Tool:
 		origin = actor.FromFailedTool
 	}
-	from := ev.From
-	if ev.Kind == event.Tool {
-		from = ev.Name
+	matter := content.Matter{Text: ev.Text, From: ev.From, Args: ev.Args, Origin: uint8(origin), Envelope: content.Envelope{ID: ev.ID}}
+	switch ev.Kind {
+	case event.Speech:
+		matter.Form = formSpeech
+	case event.Tool:
+		matter.From = ev.Name
 	}
-	return content.Matter{Text: ev.Text, From: from, Args: ev.Args, Origin: uint8(origin)}
+	return matter
 }
 
 // hear stores a text and tells the actor its handle.
 func (e *Engine) hear(matter content.Matter) (uint64, error) {
+	matter.Time = e.State().Time().UnixNano()
 	handle, err := e.host.contents.Add(content.Said, matter)
 	if err == nil {
 		e.runtime.Submit(world.BySensor, world.Intent{Action: actor.ReceiveMessage, Input: world.Marshal(handle)})

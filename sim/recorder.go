@@ -79,8 +79,8 @@ func (r *recorder) entry(entry *world.Entry) error {
 			r.summary.Monologues++
 		}
 	}
-	if r.tracer == nil {
-		return nil
+	if err := r.summary.count(entry); err != nil || r.tracer == nil {
+		return err
 	}
 	return r.tracer.entry(entry)
 }

@@ -102,7 +102,7 @@ func record(ctx context.Context, dir string, m *Manifest, start func(*content.St
 
 // introduce names what the engine runs on.
 func (e *Engine) introduce(m *Manifest) {
-	m.Mind, m.Backend = e.options.Mind.Name(), string(e.State().Backend())
+	m.Mind, m.Backend, m.Tools = e.mindName(), string(e.State().Backend()), e.host.tools.list()
 }
 
 // finish closes a recorded run, given how its play ended.
@@ -133,6 +133,7 @@ func (e *Engine) finish(ctx context.Context, dir string, m *Manifest, played err
 	}
 	m.Digest = e.Digest()
 	e.countModels(&m.Summary)
+	e.noteTurns(m)
 	var closed error
 	if m.Journal, closed = r.close(e); closed != nil {
 		m.Status = Failed

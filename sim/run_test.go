@@ -132,8 +132,8 @@ func (m *pushyMind) Propose(actor.View) []world.Intent {
 
 func TestAnotherMindIsGovernedAndNotNeededForReplay(t *testing.T) {
 	dir, mind := t.TempDir(), &pushyMind{}
-	summary := must(Run(t.Context(), dir, setupWith(t), story(), Options{Mind: mind}))
-	if summary.Mind != "pushy" || uint64(mind.calls) != summary.Pulses || summary.Rejections != 2*summary.Pulses {
+	summary := must(Run(t.Context(), dir, setupWith(t), story(), Options{Reflexes: mind}))
+	if !strings.HasSuffix(summary.Mind, "pushy") || uint64(mind.calls) != summary.Pulses || summary.Rejections != 2*summary.Pulses {
 		t.Errorf("after %d calls: %+v", mind.calls, summary)
 	}
 	verify(t, dir, summary)

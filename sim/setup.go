@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"io"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/sim/mind"
 )
 
 // Setup is a resolved scenario: all that a run needs beside its events.
@@ -22,6 +24,7 @@ type Setup struct {
 	Sensors     []Sensor
 	Premises    []string // beliefs that the actor starts with
 	Reviews     []Review `json:",omitempty"`
+	Equipment
 }
 
 // Settings are the parameters that --set reaches: the actor's, and the run's own.
@@ -81,12 +84,19 @@ func (s *Setup) check() error {
 }
 
 func (s *Setup) config() actor.Config {
-	return actor.Config{Seed: s.Seed, Params: s.Settings.Params, Rules: s.Rules}
+	return actor.Config{Seed: s.Seed, Params: s.Settings.Params, Rules: s.Rules, Permissions: actor.Permissions{Grants: s.Grants, Dropped: s.Dropped}}
 }
 
-// Options say how a run is carried out. Only Mind can change its result.
+// Options say how a run is carried out. Only the first group can change its result.
 type Options struct {
-	Mind    actor.Mind      // nil for the built-in rule-based one
+	Mind     mind.Mind  // nil for the model in models.main, or with none for [mind.Builtin]
+	Reflexes actor.Mind // proposes from the state alone, after the mind; nil for [actor.RuleMind]
+	Tools    []mind.Tool
+	// Say delivers what reply and send_message say; nil only records it. With it, send_message needs a grant.
+	Say func(context.Context, mind.Utterance) error
+	// Experiment keeps a run from touching the outside, unless AllowOutside is set. [New] and [Fork] set it.
+	Experiment, AllowOutside bool
+
 	Backend kernels.Backend // empty for the fastest
 	Threads int             // zero for all cores
 	Log     io.Writer       // the progress of downloads; may be nil
@@ -97,6 +107,8 @@ type Options struct {
 	Notices []string
 	// OnTick, if set, is called after each tick with the state, which it may read until it returns.
 	OnTick func(*actor.State)
+	// OnBriefing, if set, is called with each briefing that the mind has answered. It must change neither.
+	OnBriefing func(*mind.Briefing, mind.Answer)
 
 	// For tests.
 	equations int  // the version to record, if not this build's

@@ -41,7 +41,7 @@ var (
 
 func (t *tracer) entry(entry *world.Entry) error {
 	if entry.Kind == world.Delivered {
-		return t.effect(&entry.Effect, &entry.Result)
+		return errors.Join(t.effect(&entry.Effect, &entry.Result), t.turns(entry))
 	}
 	if err := t.rule(entry); err != nil {
 		return err
@@ -115,6 +115,7 @@ func (t *tracer) tick() error {
 	s, row := t.engine.State(), &t.row
 	row.Tick, row.Time = t.now()
 	row.World, row.Mode, row.Phase, row.Pulse = t.engine.runtime.Head().ID, s.Mode(), s.Phase(), s.Pulsed()
+	row.PulseState = s.PulseState()
 	row.State, t.chosen = s.Values(row.State[:0]), false
 	if err := t.tables.Ticks.Write(row); err != nil {
 		return err

@@ -17,6 +17,11 @@ type Run struct {
 	Monologues *Writer[Monologue]
 	Learning   *Writer[Learning]
 
+	Turns        *Writer[Turn]
+	Calls        *Writer[Call]
+	Shown        *Writer[Shown]
+	Compressions *Writer[Compression]
+
 	events *Writer[Event]
 	dir    string
 	arrow  bool
@@ -50,6 +55,10 @@ func CreateRun(dir string, state []string, arrow bool) (*Run, error) {
 		addTable(r, &r.Effects, EffectsFile),
 		addTable(r, &r.Monologues, MonologuesFile),
 		addTable(r, &r.Learning, LearningFile),
+		addTable(r, &r.Turns, TurnsFile),
+		addTable(r, &r.Calls, CallsFile),
+		addTable(r, &r.Shown, ShownFile),
+		addTable(r, &r.Compressions, CompressionsFile),
 	); err != nil {
 		r.Discard()
 		return nil, err

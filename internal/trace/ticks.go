@@ -12,14 +12,15 @@ import (
 
 // Tick is a row of the ticks table.
 type Tick struct {
-	Tick   int64
-	Time   int64 // nanoseconds since 1970, UTC
-	World  [32]byte
-	Mode   string // IDLE, ACTIVE or SLEEP
-	Phase  string // stable, escalating, crisis or rebounding
-	Action string
-	Pulse  bool
-	State  []float64 // one value for each of the table's state columns
+	Tick       int64
+	Time       int64 // nanoseconds since 1970, UTC
+	World      [32]byte
+	Mode       string // IDLE, ACTIVE or SLEEP
+	Phase      string // stable, escalating, crisis or rebounding
+	Action     string
+	Pulse      bool
+	PulseState string    // DORMANT, QUIET, ACTIVE or EMERGENCE; written, and not read back by Table.Tick
+	State      []float64 // one value for each of the table's state columns
 }
 
 // The columns that come before the state's, by position.
@@ -32,10 +33,11 @@ const (
 	colPhase
 	colAction
 	colPulse
+	colPulseState
 	colState
 )
 
-var fixedColumns = [colState]string{"tick", "time", "time_ns", "world", "mode", "phase", "action", "pulse"}
+var fixedColumns = [colState]string{"tick", "time", "time_ns", "world", "mode", "phase", "action", "pulse", "pulse_state"}
 
 // StateColumns lists the table's float64 columns: in a ticks table, the state.
 func (t *Table) StateColumns() []string {
@@ -51,7 +53,7 @@ func (t *Table) StateColumns() []string {
 // Tick reads one row of a ticks table, decoding only the pages around it. Its
 // State is in the order of StateColumns.
 func (t *Table) Tick(tick int64) (Tick, error) {
-	for _, name := range fixedColumns {
+	for _, name := range fixedColumns[:colPulseState] {
 		if err := t.require(name); err != nil {
 			return Tick{}, err
 		}

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/orrery/orrery/sim/internal/frame"
 	"github.com/orrery/orrery/sim/world"
@@ -23,6 +24,8 @@ const (
 	Word                    // a concept or a name; one item serves every mention
 	Derived                 // a belief's sentence, a monologue
 	Premise                 // a belief that the scenario gave
+	Own                     // what a turn leaves: a thought, a call, a result, an item as shown, a summary
+	Link                    // a turn of the context: handles, and no words
 )
 
 // Item is one piece of content.
@@ -44,6 +47,32 @@ type Matter struct {
 	Vector          []float32
 	Emotions        [8]float64
 	Stress, Support float64
+
+	Envelope
+}
+
+// Envelope says more about a text. One that is empty takes no bytes, so the items of format 1, which had none, keep their digests.
+type Envelope struct {
+	ID   string // the event's
+	Form string
+	Time int64 // nanoseconds since 1970
+}
+
+var noEnvelope = world.Marshal(Envelope{})
+
+// trim takes an empty envelope off the end of the item's encoding.
+func (i *Item) trim(encoded []byte) []byte {
+	if i.Envelope == (Envelope{}) {
+		return encoded[:len(encoded)-len(noEnvelope)]
+	}
+	return encoded
+}
+
+func decode(body []byte) (Item, error) {
+	if item, err := itemCodec.Decode(slices.Concat(body, noEnvelope)); err == nil {
+		return item, nil
+	}
+	return itemCodec.Decode(body)
 }
 
 var (
@@ -52,7 +81,7 @@ var (
 )
 
 func (i *Item) digest() [sha256.Size]byte {
-	return sha256.Sum256(matterCodec.Append(i.Salt[:len(i.Salt):len(i.Salt)], &i.Matter))
+	return sha256.Sum256(i.trim(matterCodec.Append(i.Salt[:len(i.Salt):len(i.Salt)], &i.Matter)))
 }
 
 // Store holds items under handles that count from 1. It keeps them in a file, or
@@ -88,7 +117,7 @@ func (s *Store) Add(kind Kind, matter Matter, sources ...uint64) (uint64, error)
 
 // Copy stores another store's item as it is.
 func (s *Store) Copy(item *Item) (uint64, error) {
-	record := frame.Append(nil, itemCodec.Append(nil, item))
+	record := frame.Append(nil, item.trim(itemCodec.Append(nil, item)))
 	end := s.ends[s.Len()]
 	if s.file == nil {
 		s.memory = append(s.memory, record...)
@@ -120,13 +149,13 @@ func (s *Store) Get(handle uint64) (Item, error) {
 	}
 	start, end := s.ends[handle-1]+frame.Header, s.ends[handle]
 	if s.file == nil {
-		return itemCodec.Decode(s.memory[start:end])
+		return decode(s.memory[start:end])
 	}
 	body := make([]byte, end-start)
 	if _, err := s.file.ReadAt(body, start); err != nil {
 		return Item{}, err
 	}
-	return itemCodec.Decode(body)
+	return decode(body)
 }
 
 // Word returns a word's handle, storing it with its source if it is new.
@@ -136,6 +165,9 @@ func (s *Store) Word(word string, source uint64) (uint64, error) {
 	}
 	return s.Add(Word, Matter{Text: word}, source)
 }
+
+// Known returns a word's handle, or 0.
+func (s *Store) Known(word string) uint64 { return s.words[word] }
 
 // ReadingOf returns the handle of an item's reading, or 0.
 func (s *Store) ReadingOf(handle uint64) uint64 { return s.readings[handle] }

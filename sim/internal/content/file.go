@@ -14,7 +14,10 @@ import (
 // File is the store's name within a journal's folder.
 const File = "content.log"
 
-const header = "orrery content 1"
+const (
+	header      = "orrery content 2"
+	firstHeader = "orrery content 1" // its items have no envelopes
+)
 
 // Create starts a store in a journal's folder.
 func Create(dir string) (*Store, error) { return create(filepath.Join(dir, File)) }
@@ -50,7 +53,7 @@ func open(path string, flag int, index string) (s *Store, found Survey, err erro
 	defer records.Close()
 	if body, err := records.Next(); err != nil {
 		return nil, found, fmt.Errorf("reading %s: %w", path, err)
-	} else if string(body) != header {
+	} else if string(body) != header && string(body) != firstHeader {
 		return nil, found, fmt.Errorf("%s starts with %q, and this build reads %q; upgrade Orrery", path, body[:min(len(body), 40)], header)
 	}
 
@@ -84,7 +87,7 @@ func (s *Store) scan(records *frame.Reader, found *Survey) error {
 		} else if err != nil {
 			return err
 		}
-		item, err := itemCodec.Decode(body)
+		item, err := decode(body)
 		switch {
 		case err != nil:
 			return records.Damage("%v", err)
