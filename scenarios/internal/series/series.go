@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/cell"
 	"github.com/orrery/orrery/internal/trace/study"
 )
 
@@ -25,6 +26,7 @@ type Query struct {
 	From, Until string   // the first and last time to keep: ISO dates or numbers
 	Dates       string   // dmy, mdy or ymd
 	Decimal     string   // point or comma
+	Encoding    string   // of a text file, if it is not detected
 	TimeRuns    string   // forward or backward
 }
 
@@ -54,13 +56,19 @@ type Series struct {
 // Read reads the series that q describes.
 func Read(q Query, inputs ...Input) (*Series, error) {
 	if err := cmp.Or(
-		oneOf("dates", q.Dates, "dmy", "mdy", "ymd"),
-		oneOf("decimal", q.Decimal, "point", "comma"),
-		oneOf("time-runs", q.TimeRuns, "forward", "backward"),
+		cell.CheckSpelling(q.Dates, q.Decimal),
+		input.CheckEncoding(q.Encoding),
+		fault.OneOf("--time-runs", q.TimeRuns, "forward", "backward"),
 	); err != nil {
 		return nil, err
 	}
-	t, err := open(q.Path, q.Column)
+	file, err := input.Open(q.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	file.Encoding = q.Encoding
+	t, err := open(file, q.Column)
 	if err != nil {
 		return nil, err
 	}
@@ -73,20 +81,20 @@ func Read(q Query, inputs ...Input) (*Series, error) {
 			return nil, err
 		}
 	}
-	s := &Series{Name: t.names[column], Inputs: make([][]float64, len(inputs))}
+	s := &Series{Name: t.Names[column], Inputs: make([][]float64, len(inputs))}
 	if s.Values, err = t.observed(column, q.Decimal); err != nil {
 		return nil, err
 	}
 	taken := []int{column}
 	for i, in := range inputs {
-		if found := t.matching(in.Column); in.Optional && (found == nil || found[0] == column) {
+		if found := t.Matching(in.Column); in.Optional && (found == nil || found[0] == column) {
 			continue
 		}
 		c, err := t.find(in.Column)
 		if err != nil {
 			return nil, err
 		}
-		if s.Inputs[i], err = t.input(c, in, q.Decimal); err != nil {
+		if s.Inputs[i], err = t.further(c, in, q.Decimal); err != nil {
 			return nil, err
 		}
 		taken = append(taken, c)
@@ -104,25 +112,18 @@ func Read(q Query, inputs ...Input) (*Series, error) {
 	if err := t.arrange(s, q); err != nil {
 		return nil, err
 	}
-	s.Notes = t.notes
+	s.Notes = t.Notes
 	return s, nil
 }
 
-func oneOf(flag, value string, allowed ...string) error {
-	if value == "" || slices.Contains(allowed, value) {
-		return nil
-	}
-	return fault.Errorf("--%s is %q; give %s", flag, value, strings.Join(allowed, " or "))
-}
-
-func (t *table) input(column int, in Input, decimal string) ([]float64, error) {
+func (t *sheet) further(column int, in Input, decimal string) ([]float64, error) {
 	if in.Among == nil {
 		return t.numbers(column, decimal)
 	}
 	cells, err := t.cells(column)
 	flags := make([]float64, len(cells))
-	for i, cell := range cells {
-		if slices.Contains(in.Among, cell) {
+	for i, text := range cells {
+		if slices.Contains(in.Among, text) {
 			flags[i] = 1
 		}
 	}
@@ -130,7 +131,7 @@ func (t *table) input(column int, in Input, decimal string) ([]float64, error) {
 }
 
 // observed reads a column and gives up the rows in which it is missing.
-func (t *table) observed(column int, decimal string) ([]float64, error) {
+func (t *sheet) observed(column int, decimal string) ([]float64, error) {
 	values, err := t.numbers(column, decimal)
 	if err != nil {
 		return nil, err
@@ -139,24 +140,24 @@ func (t *table) observed(column int, decimal string) ([]float64, error) {
 	for i, v := range values {
 		// Squares of squares must stay finite.
 		if math.Abs(v) > 1e70 {
-			return nil, t.faultAt(i, "%g in column %q is too large to analyse; rescale the column, or empty the cell if it marks a missing value", v, t.names[column])
+			return nil, t.faultAt(i, "%g in column %q is too large to analyse; rescale the column, or empty the cell if it marks a missing value", v, t.Names[column])
 		}
 		if !math.IsNaN(v) {
 			rows = append(rows, t.rows[i])
 		}
 	}
 	if rows == nil {
-		return nil, t.fault("column %q has no values", t.names[column])
+		return nil, t.fault("column %q has no values", t.Names[column])
 	}
 	if first := slices.IndexFunc(values, math.IsNaN); first >= 0 {
-		t.note("Rows left out for want of a value in %s: %d, the first at %s.", t.names[column], len(values)-len(rows), t.place(first))
+		t.note("Rows left out for want of a value in %s: %d, the first at %s.", t.Names[column], len(values)-len(rows), t.place(first))
 	}
 	t.rows = rows
 	return slices.DeleteFunc(values, math.IsNaN), nil
 }
 
 // arrange cuts the series to its span, sorts it, and averages rows of one time.
-func (t *table) arrange(s *Series, q Query) error {
+func (t *sheet) arrange(s *Series, q Query) error {
 	from, until, ok := s.bounds(q)
 	if !ok && s.Dated {
 		return fault.Errorf("the series has dates, so --from and --until take the form 2024-03-01 or 2024-03-01T09:00")

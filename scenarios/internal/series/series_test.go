@@ -84,7 +84,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		{"who,mood\na,2\nb,3\nTotal,5\n", Query{}, `s.csv:4: "Total" looks like a row of totals`},
 		{"t,mood\n1,2\n,3\n", Query{}, "s.csv:3: the row has a value but no time"},
 		{"t,mood\n1,2,5\n2,3,5\n", Query{}, "s.csv:2: the row has 3 fields and the header 2"},
-		{"t,mood\n1,\"2\n2,3\n", Query{}, "s.csv:2: extraneous or missing"},
+		{"t,mood\n1,\"2\n2,3\n", Query{}, "s.csv:2: a quote opens here"},
 		{"t;mood\n1;1,234\n2;2\n", Query{}, `s.csv:2: "1,234" in column "mood" may be 1234 or 1.234`},
 		{"t;mood\n1;1.5\n2;2.5\n3;2,5\n", Query{}, `s.csv:4: "2,5" in column "mood" has another decimal mark`},
 		{"date,mood\n01/01/2024,1\n01/02/2024,2\n", Query{}, `s.csv:3: "01/02/2024" in column "date" may be 1 February 2024 or 2 January 2024`},

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/orrery/orrery/internal/input/cell"
 )
 
 var (
@@ -17,18 +19,17 @@ var (
 	}
 	unitSuffix = regexp.MustCompile(`^ ?(\(.*\)|\[.*\]|s|ms|sec|min|h|d|utc|bp|ka|ma)?$`)
 	ageName    = regexp.MustCompile(`\b(age|bp|ago|ka|ma|depth)\b`)
-	totalRow   = regexp.MustCompile(`(?i)^(grand )?(totals?|sum|mean|average)\b`)
 )
 
 // timeColumns returns the columns that hold the time: none, one, or a date and
 // a time of day.
-func (t *table) timeColumns(named string, taken []int) ([]int, error) {
-	if named == "none" && t.matching(named) == nil {
+func (t *sheet) timeColumns(named string, taken []int) ([]int, error) {
+	if named == "none" && t.Matching(named) == nil {
 		return nil, nil
 	}
 	if named != "" {
 		names := []string{named}
-		if t.matching(named) == nil {
+		if t.Matching(named) == nil {
 			names = strings.SplitN(named, ",", 2)
 		}
 		var columns []int
@@ -45,12 +46,12 @@ func (t *table) timeColumns(named string, taken []int) ([]int, error) {
 }
 
 // detectTime prefers a column of dates to a column with a name like "time".
-func (t *table) detectTime(taken []int) []int {
+func (t *sheet) detectTime(taken []int) []int {
 	date, timeOfDay, byName, rank := -1, -1, -1, len(timeNames)
 	var wholeDays, daysRepeat bool
-	for column, name := range t.names {
+	for column, name := range t.Names {
 		r := slices.IndexFunc(timeNames, func(word string) bool {
-			rest, ok := strings.CutPrefix(fold(name), word)
+			rest, ok := strings.CutPrefix(cell.Fold(name), word)
 			return ok && unitSuffix.MatchString(rest) && (rest == "" || len(word) > 1 || rest[0] == ' ' || rest == "s")
 		})
 		if slices.Contains(taken, column) {
@@ -60,15 +61,15 @@ func (t *table) detectTime(taken []int) []int {
 		if err != nil {
 			continue // a column that nobody asked for need not be readable
 		}
-		cells = slices.DeleteFunc(cells, missing)
+		cells = slices.DeleteFunc(cells, cell.Missing)
 		if len(cells) == 0 {
 			continue
 		}
 		middle := cells[len(cells)/2]
 		_, isClock := parseClock(middle)
-		switch parts := dateParts(middle); {
-		case parts != nil && (r >= 0 || !isNumber(middle)) && date < 0:
-			date, wholeDays, daysRepeat = column, parts[3] == "", len(distinct(cells)) < len(cells)
+		switch stamp, isDate := parseDate(middle); {
+		case isDate && (r >= 0 || !cell.IsNumber(middle)) && date < 0:
+			date, wholeDays, daysRepeat = column, !stamp.HasClock, len(distinct(cells)) < len(cells)
 		case isClock && timeOfDay < 0:
 			timeOfDay = column
 		}
@@ -77,7 +78,7 @@ func (t *table) detectTime(taken []int) []int {
 		}
 	}
 	switch {
-	case wholeDays && timeOfDay >= 0 && (daysRepeat || fold(t.names[timeOfDay]) == "time"):
+	case wholeDays && timeOfDay >= 0 && (daysRepeat || cell.Fold(t.Names[timeOfDay]) == "time"):
 		return []int{date, timeOfDay}
 	case date >= 0:
 		return []int{date}
@@ -88,16 +89,16 @@ func (t *table) detectTime(taken []int) []int {
 }
 
 // readTimes fills in s.Times for the rows in use.
-func (t *table) readTimes(s *Series, columns []int, q Query) error {
+func (t *sheet) readTimes(s *Series, columns []int, q Query) error {
 	if columns == nil {
 		return t.countRows(s)
 	}
-	s.TimeName = t.names[columns[0]]
+	s.TimeName = t.Names[columns[0]]
 	cells, err := t.cells(columns[0])
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(cells, missing); i >= 0 {
+	if i := slices.IndexFunc(cells, cell.Missing); i >= 0 {
 		return t.faultAt(i, "the row has a value but no time in column %q; fill it in or delete the row", s.TimeName)
 	}
 	middle := cells[len(cells)/2]
@@ -106,8 +107,8 @@ func (t *table) readTimes(s *Series, columns []int, q Query) error {
 		s.TimeName += " (s)"
 		return t.addClocks(s, columns[0])
 	}
-	if dateParts(middle) == nil {
-		if !isNumber(middle) || len(columns) > 1 {
+	if _, isDate := parseDate(middle); !isDate {
+		if !cell.IsNumber(middle) || len(columns) > 1 {
 			return t.faultAt(len(cells)/2, "%.60q in column %q is neither a date nor a lone number; name the time column with --time, or count rows with --time none",
 				middle, s.TimeName)
 		}
@@ -131,24 +132,24 @@ func (t *table) readTimes(s *Series, columns []int, q Query) error {
 		t.note("Time is column %s, in UTC where it names no zone.", s.TimeName)
 		return nil
 	}
-	t.note("Time is column %s with the time of day from %s, in UTC where it names no zone.", s.TimeName, t.names[columns[1]])
+	t.note("Time is column %s with the time of day from %s, in UTC where it names no zone.", s.TimeName, t.Names[columns[1]])
 	return t.addClocks(s, columns[1])
 }
 
-func (t *table) countRows(s *Series) error {
+func (t *sheet) countRows(s *Series) error {
 	s.TimeName = "row"
 	t.note("No time column is in use, so rows count as evenly spaced, in the file's order; --time names one.")
 	for _, row := range t.rows {
 		s.Times = append(s.Times, float64(row+1))
 	}
 	// With a time column, a row of totals fails for want of a time.
-	if cells, err := t.cells(0); err == nil && totalRow.MatchString(cells[len(cells)-1]) && !totalRow.MatchString(cells[0]) {
+	if cells, err := t.cells(0); err == nil && cell.IsTotal(cells[len(cells)-1]) && !cell.IsTotal(cells[0]) {
 		return t.faultAt(len(cells)-1, "%q looks like a row of totals; delete it", cells[len(cells)-1])
 	}
 	return nil
 }
 
-func (t *table) addClocks(s *Series, column int) error {
+func (t *sheet) addClocks(s *Series, column int) error {
 	cells, err := t.cells(column)
 	if err != nil {
 		return err
@@ -156,10 +157,10 @@ func (t *table) addClocks(s *Series, column int) error {
 	if s.Times == nil {
 		s.Times = make([]float64, len(cells))
 	}
-	for i, cell := range cells {
-		since, ok := parseClock(cell)
+	for i, text := range cells {
+		since, ok := parseClock(text)
 		if !ok {
-			return t.faultAt(i, "%.60q in column %q is not a time of day; correct it, or name other columns with --time", cell, t.names[column])
+			return t.faultAt(i, "%.60q in column %q is not a time of day; correct it, or name other columns with --time", text, t.Names[column])
 		}
 		s.Times[i] += since.Seconds()
 	}
@@ -168,8 +169,8 @@ func (t *table) addClocks(s *Series, column int) error {
 
 // orient negates an age before the present. Read the wrong way round, a series
 // has every trend reversed, so a doubtful case is put to the user.
-func (t *table) orient(s *Series, runs string) error {
-	if runs == "" && ageName.MatchString(fold(s.TimeName)) {
+func (t *sheet) orient(s *Series, runs string) error {
+	if runs == "" && ageName.MatchString(cell.Fold(s.TimeName)) {
 		if s.Times[0] <= s.Times[len(s.Times)-1] {
 			return t.fault("column %q may count forward, like a person's age, or back from the present, like a sediment's; say which with --time-runs forward or --time-runs backward",
 				s.TimeName)
@@ -188,12 +189,12 @@ func (t *table) orient(s *Series, runs string) error {
 
 // refuseMixedSeries fails if the times repeat or restart, and some column splits
 // the rows into series in which they run one way.
-func (t *table) refuseMixedSeries(times []float64, taken []int) error {
+func (t *sheet) refuseMixedSeries(times []float64, taken []int) error {
 	rises, falls, repeats := turns(times)
 	if repeats == 0 && min(rises, falls) == 0 {
 		return nil
 	}
-	for column, name := range t.names {
+	for column, name := range t.Names {
 		cells, err := t.cells(column)
 		if err != nil || slices.Contains(taken, column) {
 			continue
@@ -203,8 +204,8 @@ func (t *table) refuseMixedSeries(times []float64, taken []int) error {
 			continue
 		}
 		members := map[string][]float64{}
-		for i, cell := range cells {
-			members[cell] = append(members[cell], times[i])
+		for i, text := range cells {
+			members[text] = append(members[text], times[i])
 		}
 		var against, repeated int
 		for _, member := range members {
@@ -238,15 +239,15 @@ func turns(times []float64) (rises, falls, repeats int) {
 // bounds returns the times between which --from and --until keep the series.
 func (s *Series) bounds(q Query) (from, until float64, ok bool) {
 	bound := func(text string, absent float64) (v float64, wholeDay, ok bool) {
-		switch parts := dateParts(text); {
+		switch stamp, isDate := parseDate(text); {
 		case text == "":
 			return absent, false, true
 		case s.Dated:
-			date, ok := parseDate(parts, "ymd")
-			ok = ok && len(parts[0]) == 4
-			return float64(date.Unix()-s.Origin.Unix()) + float64(date.Nanosecond()-s.Origin.Nanosecond())/1e9, ok && parts[3] == "", ok
+			date, ok := instant(&stamp, "ymd")
+			ok = ok && isDate && stamp.YearFirst()
+			return float64(date.Unix()-s.Origin.Unix()) + float64(date.Nanosecond()-s.Origin.Nanosecond())/1e9, ok && !stamp.HasClock, ok
 		}
-		if v, ok = parseNumber(text, '.'); s.backward {
+		if v, ok = cell.Number(text, '.'); s.backward {
 			v = -v
 		}
 		return v, false, ok

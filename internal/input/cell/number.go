@@ -1,0 +1,217 @@
+// Package cell reads names, numbers and times as people and their locales spell
+// them. Where one cell can be read in two ways, the rest of its column decides.
+package cell
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/orrery/orrery/internal/fault"
+)
+
+var (
+	blanks = []string{"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "."}
+	// grouped matches a number with marks between its thousands, by decimal mark.
+	grouped = map[byte]*regexp.Regexp{
+		'.': regexp.MustCompile(`^[+-]?[1-9]\d{0,2}([, ']\d{3})+(\.\d*)?$`),
+		',': regexp.MustCompile(`^[+-]?[1-9]\d{0,2}([. ']\d{3})+(,\d*)?$`),
+	}
+	ungroup = map[byte]*strings.Replacer{
+		'.': strings.NewReplacer(",", "", " ", "", "'", ""),
+		',': strings.NewReplacer(".", "", " ", "", "'", ""),
+	}
+)
+
+// Missing reports whether a cell is empty, or has a usual mark for a missing value.
+func Missing(cell string) bool {
+	return len(cell) <= 4 && slices.Contains(blanks, strings.ToLower(cell))
+}
+
+// Digits reports whether a text is one or more of 0 to 9.
+func Digits(s string) bool {
+	for i := range len(s) {
+		if s[i]-'0' > 9 {
+			return false
+		}
+	}
+	return s != ""
+}
+
+// Fold makes names that differ only in case, spacing or Unicode form equal.
+func Fold(name string) string {
+	return strings.Join(strings.FieldsFunc(plain(name), func(r rune) bool { return r == ' ' || r == '_' || r == '\t' }), " ")
+}
+
+// Invisible reports whether r is a mark of writing direction, or the like.
+func Invisible(r rune) bool { return r > 0xff && unicode.Is(unicode.Cf, r) }
+
+// plain is a text in lower case, with ASCII digits and marks, and nothing invisible.
+func plain(text string) string {
+	if utf8.RuneCountInString(text) == len(text) {
+		return strings.ToLower(text)
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case Invisible(r):
+			return -1
+		case r == '−':
+			return '-'
+		case r == '،':
+			return ','
+		case r == '٫':
+			return '.'
+		case r > 0xff && unicode.IsDigit(r):
+			zero := r // each script's ten digits lie side by side
+			for unicode.IsDigit(zero - 1) {
+				zero--
+			}
+			return '0' + (r-zero)%10
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(text))
+}
+
+// Number reads a finite number whose decimal mark is '.' or ','.
+func Number(cell string, decimal byte) (float64, bool) {
+	if v, ok := shortNumber(cell, decimal); ok {
+		return v, true
+	}
+	cell = plain(strings.TrimSpace(cell))
+	if (decimal == ',' || strings.ContainsAny(cell, ", '")) && grouped[decimal].MatchString(cell) {
+		cell = ungroup[decimal].Replace(cell)
+	}
+	if decimal == ',' {
+		if strings.Contains(cell, ".") {
+			return 0, false
+		}
+		cell = strings.Replace(cell, ",", ".", 1)
+	}
+	v, err := strconv.ParseFloat(cell, 64)
+	return v, err == nil && !math.IsInf(v, 0) && !math.IsNaN(v) && !strings.ContainsAny(cell, "x_")
+}
+
+// shortNumber reads up to 15 digits with no sign. They and the power of ten are
+// exact as floats, so their quotient is rounded as strconv would round it.
+func shortNumber(cell string, decimal byte) (float64, bool) {
+	if len(cell) == 0 || len(cell) > 15 || cell[0] == decimal {
+		return 0, false
+	}
+	var whole int64
+	places := 0
+	for i := range len(cell) {
+		switch c := cell[i]; {
+		case c-'0' <= 9:
+			whole = 10*whole + int64(c-'0')
+		case c == decimal && places == 0 && i+1 < len(cell):
+			places = len(cell) - i - 1
+		default:
+			return 0, false
+		}
+	}
+	return float64(whole) / math.Pow10(places), true
+}
+
+// IsNumber reports whether a cell is a number with either decimal mark.
+func IsNumber(cell string) bool {
+	_, point := Number(cell, '.')
+	return point || NeedsComma(cell)
+}
+
+// NeedsComma reports whether a cell is a number only with a decimal comma.
+func NeedsComma(cell string) bool {
+	if !strings.Contains(cell, ",") {
+		return false
+	}
+	_, point := Number(cell, '.')
+	_, comma := Number(cell, ',')
+	return comma && !point
+}
+
+// Flag reads a word for true or false.
+func Flag(cell string) (value float64, ok bool) {
+	switch strings.ToLower(cell) {
+	case "true", "yes", "on", "wahr", "vrai":
+		return 1, true
+	case "false", "no", "off", "falsch", "faux":
+		return 0, true
+	}
+	return 0, false
+}
+
+// Marks works out a column's decimal mark from its cells.
+type Marks struct {
+	points, commas int // cells that only this mark reads
+
+	doubt    string // the first that the marks read differently
+	doubtRow int
+	hasComma bool
+}
+
+// See takes one more cell into account.
+func (m *Marks) See(cell string, row int) {
+	if !strings.ContainsAny(cell, ".,") {
+		return
+	}
+	a, point := Number(cell, '.')
+	b, comma := Number(cell, ',')
+	switch {
+	case point && !comma:
+		m.points++
+	case comma && !point:
+		m.commas++
+	case point && a != b:
+		if m.hasComma = m.hasComma || strings.Contains(cell, ","); m.doubt == "" {
+			m.doubt, m.doubtRow = strings.Clone(cell), row
+		}
+	}
+}
+
+// Mark returns the decimal mark, or the cell that leaves it open.
+// A column such as 1.234 is in doubt only if its table has decimal commas elsewhere.
+func (m *Marks) Mark(commasElsewhere bool) (mark byte, doubt *Doubt) {
+	switch {
+	case m.commas > m.points:
+		return ',', nil
+	case m.points > 0, m.doubt == "", !m.hasComma && !commasElsewhere:
+		return '.', nil
+	}
+	point, _ := Number(m.doubt, '.')
+	comma, _ := Number(m.doubt, ',')
+	return 0, &Doubt{m.doubtRow, m.doubt, fmt.Sprintf("may be %g or %g; say which with --decimal point or --decimal comma", point, comma)}
+}
+
+// Doubt is a cell that cannot be read, or not in one way alone.
+type Doubt struct {
+	Row   int
+	Cell  string
+	Cause string // goes on from the cell's name, and says what to do
+}
+
+func (d *Doubt) Error() string { return fmt.Sprintf("%.60q %s", d.Cell, d.Cause) }
+
+// In is Error for a cell of a named column.
+func (d *Doubt) In(column string) string {
+	return fmt.Sprintf("%.60q in column %q %s", d.Cell, column, d.Cause)
+}
+
+// MarkNamed returns the decimal mark called "point" or "comma", or else 0.
+func MarkNamed(name string) byte { return map[string]byte{"point": '.', "comma": ','}[name] }
+
+// CheckSpelling checks what the user said of dates and numbers. Either may be empty.
+func CheckSpelling(dates, decimal string) error {
+	return cmp.Or(fault.OneOf("--dates", dates, "dmy", "mdy", "ymd"), fault.OneOf("--decimal", decimal, "point", "comma"))
+}
+
+var totals = regexp.MustCompile(`(?i)^(grand )?(totals?|sum|summe|mean|average)\b`)
+
+// IsTotal reports whether a cell labels a row of totals.
+func IsTotal(cell string) bool { return totals.MatchString(cell) }

@@ -1,0 +1,201 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/orrery/orrery/internal/input/cell"
+)
+
+const (
+	headerRows = 100 // how far down the header is looked for
+	sampleRows = 300
+)
+
+type record struct {
+	line   int
+	fields []string
+}
+
+// openText reads delimited text as spreadsheets, R and people save it, or JSON records.
+func (t *Table) openText(expected func(string) bool) error {
+	start, err := t.File.Start()
+	if err != nil {
+		return err
+	}
+	if StartsAsJSON(start) {
+		return t.openRecords()
+	}
+	separator, records, at := findHeader(string(start), expected)
+	if len(records) == 0 {
+		// Either there is nothing, or the first row has a fault, which a scan will name.
+		if err := t.split(separator, func(int, []string) error { return nil }); err != nil {
+			return err
+		}
+		return t.Fault(0, "the file is empty")
+	}
+	if t.Format = "csv"; separator == '\t' {
+		t.Format = "tsv"
+	}
+	header, from := records[at], records[at].line+1
+	if at > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("The header is on line %d; the %d lines above it were skipped.", header.line, header.line-1))
+	}
+	for _, name := range header.fields {
+		t.Names = append(t.Names, strings.TrimSpace(strings.TrimPrefix(name, "# ")))
+	}
+	for len(t.Names) > 1 && t.Names[len(t.Names)-1] == "" {
+		t.Names = t.Names[:len(t.Names)-1]
+	}
+	if slices.ContainsFunc(header.fields, isTime) {
+		t.Names, from = make([]string, len(header.fields)), header.line
+		for i := range t.Names {
+			t.Names[i] = fmt.Sprint("column", i+1)
+		}
+		t.Notes = append(t.Notes, "The file has no header, so its columns are named column1, column2 and so on.")
+	} else if hasRowNames(records[at+1:], len(t.Names)) {
+		t.Names = slices.Insert(t.Names, 0, "")
+		t.Notes = append(t.Notes, "Each row has one field more than the header, so the first was taken for a row name, as R writes them.")
+	}
+	t.scan = func(_ []bool, visit func(int, []string) error) error {
+		t.Aside = 0
+		width := len(t.Names)
+		return t.split(separator, func(line int, fields []string) error {
+			switch {
+			case line < from:
+				return nil
+			case len(fields) < width && strings.HasPrefix(fields[0], "#"), from > header.line && slices.Equal(fields, header.fields):
+				t.Aside++
+				return nil
+			case len(fields) > width && !blank(fields[width:]):
+				return t.Fault(line, "the row has %d fields and the header %d; put a value that contains %q in quotes", len(fields), width, separator)
+			}
+			for len(fields) < width {
+				fields = append(fields, "")
+			}
+			return visit(line, fields[:width])
+		})
+	}
+	return nil
+}
+
+// split visits the file's records.
+func (t *Table) split(separator byte, visit func(line int, fields []string) error) error {
+	s := splitter{separator: separator}
+	err := t.File.Lines(func(number int, line []byte) error {
+		done, err := s.add(number, string(line))
+		if err != nil {
+			return t.Fault(s.start, "%v", err)
+		}
+		if !done || ignorable(s.fields) {
+			return nil
+		}
+		return visit(s.start, s.fields)
+	})
+	if err == nil && s.open {
+		return t.Fault(s.start, "%v", errQuote)
+	}
+	return err
+}
+
+// ignorable reports whether a record is blank, a code fence, or Excel's line for the separator.
+func ignorable(fields []string) bool {
+	return blank(fields) || len(fields) <= 2 && (strings.HasPrefix(fields[0], "```") || strings.HasPrefix(fields[0], "sep=") && len(fields[0]) <= 5)
+}
+
+func blank(fields []string) bool {
+	return !slices.ContainsFunc(fields, func(f string) bool { return strings.TrimSpace(f) != "" })
+}
+
+func isTime(field string) bool {
+	_, epoch := cell.Epoch(field)
+	return epoch || cell.IsDate(field)
+}
+
+// sample splits the first records. A wrong separator may trip over quotes; the
+// records before that still count.
+func sample(text string, separator byte) (records []record) {
+	s, number := splitter{separator: separator}, 0
+	for line := range strings.Lines(text) {
+		number++
+		done, err := s.add(number, strings.TrimSuffix(line, "\n"))
+		if err != nil || len(records) == sampleRows {
+			break
+		}
+		if done && !ignorable(s.fields) {
+			records = append(records, record{s.start, slices.Clone(s.fields)})
+		}
+	}
+	return records
+}
+
+// findHeader picks the separator and the record that has an expected name among the
+// most others. Failing that it takes the widest early record of words, or of data.
+func findHeader(text string, expected func(string) bool) (separator byte, records []record, at int) {
+	const named, worded = 1 << 20, 1 << 16
+	best := -1
+	// Tab comes first so that a lone column is not split at its decimal commas.
+	for _, candidate := range []byte("\t,;| ") {
+		found, widest := sample(text, candidate), 0
+		for i, r := range found[:min(len(found), headerRows)] {
+			filled := len(slices.DeleteFunc(slices.Clone(r.fields), func(f string) bool { return f == "" }))
+			followed := i+1 < len(found) && len(found[i+1].fields) == len(r.fields)
+			score, data := filled, slices.ContainsFunc(r.fields, isTime)
+			switch known := !data && slices.ContainsFunc(r.fields, expected); {
+			case candidate == ' ' && (!known || !followed):
+				continue
+			case known && candidate == ' ':
+				score += named
+			case known && (filled > 1 || candidate == '\t'):
+				score += 2 * named
+			case data:
+			case i > 0 && slices.ContainsFunc(r.fields, cell.IsNumber):
+				continue
+			case filled > 1 && i+1 < len(found) && len(found[i+1].fields) >= filled:
+				score += worded
+			}
+			// A lone "Date" may be a title, or the start of a header that another separator splits.
+			if score > named && filled == 1 && (i+1 == len(found) || slices.ContainsFunc(found[i+1:min(i+4, len(found))], func(r record) bool { return len(r.fields) > 1 })) {
+				score = filled
+			}
+			if score > best {
+				best, separator, records, at = score, candidate, found, i
+			}
+			if widest = max(widest, filled); data && followed && filled >= widest && filled > 2 {
+				break // the rows have begun
+			}
+		}
+	}
+	if best < 0 {
+		return ',', nil, 0
+	}
+	return separator, records, at
+}
+
+// hasRowNames reports whether the rows start with a rising row number that the
+// header has no name for. Numbers split at their decimal commas also make one
+// field too many, but leave no decimal point and end the row in bare digits.
+func hasRowNames(body []record, names int) bool {
+	last, filled, split := -1, false, true
+	// The last record may be cut by the end of the sample, or be one of totals.
+	for _, r := range body[:max(min(2, len(body)), len(body)-1)] {
+		number, err := strconv.Atoi(r.fields[0])
+		if len(r.fields) <= names || !blank(r.fields[names+1:]) || err != nil || number <= last {
+			return false
+		}
+		last = number
+		filled = filled || r.fields[names] != ""
+		split = split && cell.Digits(r.fields[names]) && !strings.Contains(strings.Join(r.fields, ""), ".") && !isTime(r.fields[1])
+	}
+	return filled && !split
+}
+
+// StartsAsJSON reports whether a text opens an object, or a list of objects or lists.
+func StartsAsJSON(text []byte) bool {
+	rest, list := bytes.CutPrefix(bytes.TrimSpace(text), []byte{'['})
+	rest = bytes.TrimSpace(rest)
+	return len(rest) > 0 && (rest[0] == '{' || list && (rest[0] == '[' || rest[0] == ']'))
+}

@@ -1,0 +1,181 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+const (
+	blockRows = 256
+	// maxBlock bounds what is unpacked at once: a column of a row group, or an Arrow buffer.
+	maxBlock = 2 << 30
+)
+
+func (t *Table) openParquet() error {
+	t.Format, t.Typed, t.numbered = "parquet", true, true
+	data, err := t.File.Random()
+	if err != nil {
+		return err
+	}
+	var file *parquet.File
+	var leaves []parquet.LeafColumn
+	if err := t.decode("Parquet", func() (err error) {
+		if file, err = parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
+			return err
+		}
+		t.Version, _ = file.Lookup(versionKey)
+		for _, path := range file.Schema().Columns() {
+			if leaf, _ := file.Schema().Lookup(path...); leaf.MaxRepetitionLevel == 0 {
+				leaves, t.Names = append(leaves, leaf), append(t.Names, strings.Join(path, "."))
+			} else if !slices.Contains(t.Nested, path[0]) {
+				t.Nested = append(t.Nested, path[0])
+			}
+		}
+		return checkParquetSize(file.Metadata(), data.Size())
+	}); err != nil {
+		return err
+	}
+	t.scan = func(wanted []bool, visit func(int, []string) error) error {
+		row := 0
+		for _, group := range file.RowGroups() {
+			if err := t.scanGroup(group, leaves, wanted, func(cells []string) error { row++; return visit(row, cells) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return nil
+}
+
+func checkParquetSize(meta *format.FileMetaData, size int64) error {
+	cells := 0.0
+	for _, group := range meta.RowGroups {
+		cells += float64(max(0, group.NumRows)) * float64(max(1, len(group.Columns)))
+		for _, column := range group.Columns {
+			if unpacked := column.MetaData.TotalUncompressedSize; unpacked > maxBlock || unpacked > 256<<20+2000*size {
+				return errors.New("a column of one row group unpacks to over 2 GiB, or to 2,000 times the file, which are the limits")
+			}
+		}
+	}
+	if cells > float64(mostCells(size)) {
+		return errTooDense
+	}
+	return nil
+}
+
+func (t *Table) scanGroup(group parquet.RowGroup, leaves []parquet.LeafColumn, wanted []bool, visit func([]string) error) error {
+	readers := make([]parquet.ColumnChunkValueReader, len(leaves))
+	defer func() {
+		for _, reader := range readers {
+			if reader != nil {
+				_ = reader.Close() // it only returns buffers
+			}
+		}
+	}()
+	width := len(leaves)
+	block, values := make([]string, width*blockRows), make([]parquet.Value, blockRows)
+	for left := group.NumRows(); left > 0; left -= blockRows {
+		rows := int(min(left, blockRows))
+		if err := t.decode("Parquet", func() error {
+			for c, leaf := range leaves {
+				if wanted != nil && !wanted[c] {
+					continue
+				}
+				if readers[c] == nil {
+					readers[c] = parquet.NewColumnChunkValueReader(group.ColumnChunks()[leaf.ColumnIndex])
+				}
+				for got := 0; got < rows; {
+					n, err := readers[c].ReadValues(values[:rows-got])
+					for i, v := range values[:n] {
+						block[(got+i)*width+c] = spell(v, leaf.Node.Type())
+					}
+					if got += n; err != nil && (got < rows || !errors.Is(err, io.EOF)) {
+						return fmt.Errorf("column %q ends early: %w", t.Names[c], err)
+					}
+				}
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+		for i := range rows {
+			if err := visit(block[i*width:][:width]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// spellTime leaves the zone off a time that was stored without one.
+func spellTime(t time.Time, zoned bool) string {
+	if zoned {
+		return t.UTC().Format(time.RFC3339Nano)
+	}
+	return t.UTC().Format("2006-01-02T15:04:05.999999999")
+}
+
+func spell(v parquet.Value, kind parquet.Type) string {
+	if v.IsNull() {
+		return ""
+	}
+	if logical := kind.LogicalType(); logical != nil {
+		switch l := logical.Value.(type) {
+		case *format.TimestampType:
+			perSecond := int64(time.Second / l.Unit.Value.Duration())
+			return spellTime(time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(l.Unit.Value.Duration())), l.IsAdjustedToUTC)
+		case *format.IntType:
+			if !l.IsSigned && v.Kind() == parquet.Int32 {
+				return strconv.FormatUint(uint64(v.Uint32()), 10)
+			} else if !l.IsSigned {
+				return strconv.FormatUint(v.Uint64(), 10)
+			}
+		case *format.UUIDType:
+			return fmt.Sprintf("%x", v.ByteArray())
+		case *format.DateType:
+			return time.Unix(int64(v.Int32())*86400, 0).UTC().Format(time.DateOnly)
+		case *format.TimeType:
+			return time.Time{}.Add(time.Duration(integer(v).Int64()) * l.Unit.Value.Duration()).Format("15:04:05.999999999")
+		case *format.DecimalType:
+			return fmt.Sprintf("%ve%d", integer(v), -l.Scale)
+		}
+	}
+	switch v.Kind() {
+	case parquet.Double:
+		return strconv.FormatFloat(v.Double(), 'g', -1, 64)
+	case parquet.Float:
+		return strconv.FormatFloat(float64(v.Float()), 'g', -1, 32)
+	case parquet.ByteArray, parquet.FixedLenByteArray:
+		return strings.ToValidUTF8(string(v.ByteArray()), "\ufffd")
+	case parquet.Int96: // Spark's timestamp: nanoseconds of the day, then the Julian day
+		const julianEpoch = 2440588
+		w := v.Int96()
+		return time.Unix((int64(w[2])-julianEpoch)*86400, int64(w[1])<<32|int64(w[0])).UTC().Format(time.RFC3339Nano)
+	}
+	return v.String()
+}
+
+// integer reads a value that is stored as an integer, or as its bytes in two's complement.
+func integer(v parquet.Value) *big.Int {
+	switch v.Kind() {
+	case parquet.Int32:
+		return big.NewInt(int64(v.Int32()))
+	case parquet.Int64:
+		return big.NewInt(v.Int64())
+	}
+	b := v.ByteArray()
+	n := new(big.Int).SetBytes(b)
+	if len(b) > 0 && b[0] >= 0x80 {
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+	}
+	return n
+}

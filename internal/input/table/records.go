@@ -1,0 +1,67 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/orrery/orrery/internal/input"
+)
+
+// openRecords reads JSON objects, in a list or one after another, as rows. Nested
+// objects give dotted names.
+func (t *Table) openRecords() error {
+	t.Format, t.Typed = "json", true
+	columns := map[string]int{}
+	err := t.eachRecord(func(j *input.JSON, name string) error {
+		if j.Peek() == '[' && name != "args" {
+			if len(t.Nested) < 100 && !slices.Contains(t.Nested, name) {
+				t.Nested = append(t.Nested, name)
+			}
+		} else if _, known := columns[name]; !known {
+			if columns[name], t.Names = len(t.Names), append(t.Names, name); len(t.Names) > MaxColumns {
+				return j.Fault("the records have over %d different keys, which is the limit; write one record for each row", MaxColumns)
+			}
+		}
+		return j.Skip()
+	}, func(int) error { return nil })
+	t.scan = func(_ []bool, visit func(int, []string) error) error {
+		cells := make([]string, len(t.Names))
+		return t.eachRecord(func(j *input.JSON, name string) (err error) {
+			column, known := columns[name]
+			if !known {
+				return j.Skip()
+			}
+			cells[column], err = j.Scalar()
+			return err
+		}, func(line int) error {
+			defer clear(cells)
+			return visit(line, cells)
+		})
+	}
+	return err
+}
+
+func (t *Table) eachRecord(field func(j *input.JSON, name string) error, end func(line int) error) error {
+	return t.File.JSON(func(j *input.JSON) error {
+		line := 0
+		var members func(prefix string) error
+		members = func(prefix string) error {
+			return j.Object(func(key string) error {
+				if line == 0 {
+					line = j.Line
+				}
+				if j.Peek() == '{' && !strings.EqualFold(key, "args") { // a tool's arguments stay JSON
+					return members(prefix + key + ".")
+				}
+				return field(j, prefix+key)
+			})
+		}
+		return j.Items(func() error {
+			line = 0
+			if err := members(""); err != nil {
+				return err
+			}
+			return end(max(line, 1))
+		})
+	})
+}

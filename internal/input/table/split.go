@@ -1,0 +1,105 @@
+package table
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/orrery/orrery/internal/input"
+)
+
+// splitter makes records of delimited lines. Unlike encoding/csv it takes a quote
+// that opens no field for text, without ever running one row into the next, and it
+// bounds a record's size.
+type splitter struct {
+	separator byte
+	fields    []string
+	start     int // the record's first line
+
+	open   bool // a quoted field goes on in the next line
+	quoted strings.Builder
+}
+
+var (
+	errQuote = errors.New("a quote opens here and is not closed at the end of a field; close it, or double the quotes inside the field")
+	errWide  = errors.New("the row has more fields than the limit of 10,000")
+)
+
+// add takes a line, and reports whether it ends a record.
+func (s *splitter) add(number int, line string) (done bool, err error) {
+	if !s.open {
+		s.fields, s.start = s.fields[:0], number
+	}
+	for more := true; more; {
+		if len(s.fields) > MaxColumns {
+			return false, errWide
+		}
+		if s.separator == ' ' && !s.open {
+			if line = strings.TrimLeft(line, " "); line == "" && len(s.fields) > 0 {
+				break
+			}
+		}
+		var field string
+		if field, line, more, err = s.next(line); err != nil || s.open {
+			return false, err
+		}
+		s.fields = append(s.fields, field)
+	}
+	return true, nil
+}
+
+// next cuts one field off a line.
+func (s *splitter) next(line string) (field, rest string, more bool, err error) {
+	resumed, inside := s.open, line
+	if !resumed {
+		if inside = strings.TrimLeft(line, " "); inside == "" || inside[0] != '"' {
+			return s.bare(line)
+		}
+		inside = inside[1:]
+	}
+	end := closingQuote(inside)
+	if end < 0 {
+		s.open = true
+		s.quoted.WriteString(inside)
+		s.quoted.WriteByte('\n')
+		// Tab-separated files are seldom quoted, so a tab in a later line shows a new row.
+		if s.quoted.Len() > input.MaxLine || resumed && s.separator == '\t' && strings.Contains(inside, "\t") {
+			err = errQuote
+		}
+		return "", "", false, err
+	}
+	field, rest = inside[:end], inside[end+1:]
+	if s.separator != ' ' {
+		rest = strings.TrimLeft(rest, " ")
+	}
+	switch closed := rest == "" || rest[0] == s.separator; {
+	case !closed && !resumed:
+		return s.bare(line)
+	case !closed, resumed && s.separator == '\t' && strings.Contains(field, "\t"):
+		return "", "", false, errQuote
+	case resumed:
+		field, s.open = s.quoted.String()+field, false
+		s.quoted.Reset()
+	}
+	return strings.ReplaceAll(field, `""`, `"`), rest[min(1, len(rest)):], rest != "", nil
+}
+
+func (s *splitter) bare(line string) (field, rest string, more bool, err error) {
+	if i := strings.IndexByte(line, s.separator); i >= 0 {
+		return strings.TrimSpace(line[:i]), line[i+1:], true, nil
+	}
+	return strings.TrimSpace(line), "", false, nil
+}
+
+// closingQuote finds the first quote that is not doubled, or returns -1.
+func closingQuote(text string) int {
+	for from := 0; ; {
+		i := strings.IndexByte(text[from:], '"')
+		if i < 0 {
+			return -1
+		}
+		if from += i + 1; from == len(text) || text[from] != '"' {
+			return from - 1
+		}
+		from++
+	}
+}

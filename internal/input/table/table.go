@@ -1,0 +1,150 @@
+// Package table reads a user's table as rows of text, whatever its format: delimited
+// text, Parquet, Arrow or JSON records. It holds a few rows at a time.
+package table
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/cell"
+)
+
+// MaxColumns bounds a table's width.
+const MaxColumns = 10_000
+
+// Table is an open table. It lasts as long as its file.
+type Table struct {
+	File   *input.File
+	Format string // csv, tsv, parquet, arrow or json
+	Names  []string
+	Nested []string // columns of lists and the like, which are not among Names
+	Notes  []string // what was assumed of its layout, as sentences
+	// Typed says that numbers were stored as such, so that their mark is a point.
+	Typed bool
+	// Version is the format version of a table that Orrery wrote, or empty.
+	Version string
+
+	// Aside counts the comments and repeated headers that the last scan passed over.
+	Aside int
+
+	numbered bool // rows have numbers, not lines
+	scan     func(wanted []bool, visit func(row int, cells []string) error) error
+}
+
+// versionKey is where Orrery's own tables keep their version.
+const versionKey = "orrery.format"
+
+// Stop ends a scan early, without an error.
+var Stop = errors.New("stop") //nolint:staticcheck // a signal, like fs.SkipAll
+
+// Open reads a table's header. Knowing some names that it may have helps to find
+// the header of a text file.
+func Open(f *input.File, expected func(name string) bool) (*Table, error) {
+	t := &Table{File: f}
+	var err error
+	switch {
+	case f.HasPrefix("PAR1"):
+		err = t.openParquet()
+	case f.HasPrefix("ARROW1"), f.HasPrefix("\xff\xff\xff\xff"):
+		err = t.openArrow()
+	case f.HasPrefix("PK\x03\x04"), f.HasPrefix("\xd0\xcf\x11\xe0"):
+		err = t.Fault(0, "this is a spreadsheet or an archive; save the table as CSV or Parquet")
+	case !f.IsText():
+		err = t.Fault(0, "this is neither text nor Parquet nor Arrow; save the table as CSV in UTF-8")
+	default:
+		err = t.openText(expected)
+	}
+	if err == nil && len(t.Names) > MaxColumns {
+		err = t.Fault(0, "it has over %d columns, which is the limit; keep those that you need", MaxColumns)
+	}
+	return t, err
+}
+
+// Scan visits each row with its line, or its number from 1 if the format has no lines.
+// There is a cell for each name, and those that are not wanted may be empty; nil
+// wants all. The slice lasts until visit returns.
+func (t *Table) Scan(wanted []bool, visit func(row int, cells []string) error) error {
+	if err := t.scan(wanted, visit); !errors.Is(err, Stop) {
+		return err
+	}
+	return nil
+}
+
+// Place names a row for a message.
+func (t *Table) Place(row int) string {
+	if t.numbered {
+		return fmt.Sprintf("row %d", row)
+	}
+	return fmt.Sprintf("line %d", row)
+}
+
+// Fault blames a row, or the whole table for 0.
+func (t *Table) Fault(row int, format string, args ...any) error {
+	if t.numbered && row > 0 {
+		return fault.At(t.File.Name, 0, 0, "%s: %s", t.Place(row), fmt.Sprintf(format, args...))
+	}
+	return fault.At(t.File.Name, row, 0, format, args...)
+}
+
+// Matching returns the columns with exactly this name, or else with nearly it.
+func (t *Table) Matching(name string) []int {
+	var exact, near []int
+	folded := cell.Fold(name)
+	for i, n := range t.Names {
+		if n == name {
+			exact = append(exact, i)
+		} else if cell.Fold(n) == folded {
+			near = append(near, i)
+		}
+	}
+	if exact != nil {
+		return exact
+	}
+	return near
+}
+
+// Find returns the one column of a name.
+func (t *Table) Find(name string) (int, error) {
+	switch found := t.Matching(name); {
+	case len(found) == 0:
+		return 0, t.Fault(0, "no column %q among %s%s", name, List(t.Names), fault.Suggest(name, t.Names))
+	case len(found) > 1:
+		return 0, t.Fault(0, "columns %d and %d are both named %q; rename one", found[0]+1, found[1]+1, name)
+	default:
+		return found[0], nil
+	}
+}
+
+// List quotes some names for a message.
+func List(names []string) string {
+	const most = 30
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, fmt.Sprintf("%.40q", name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// decode runs a step of a binary format's library, which panics on some damaged files.
+func (t *Table) decode(kind string, step func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("it is damaged (%v)", cause)
+		}
+		if err != nil {
+			err = t.Fault(0, "cannot read this %s file: %v; write it again, or save it as CSV", kind, err)
+		}
+	}()
+	return step()
+}
+
+// mostCells is how many cells a binary file of some size may hold.
+func mostCells(size int64) int64 { return 50_000_000 + 2000*size }
+
+var errTooDense = errors.New("it claims over 2,000 cells for each of its bytes, which is the limit")
