@@ -1,159 +1,138 @@
 package sensors
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/table"
+	"github.com/orrery/orrery/sensors/internal/lines"
 	"github.com/orrery/orrery/sensors/internal/spool"
 	"github.com/orrery/orrery/sim/event"
 )
 
-// The formats that Open tells apart by a file's content.
+// Two of the formats that Open tells apart by content. The others are whatsapp,
+// telegram, discord, slack, chatgpt, openai, csv, tsv, json, parquet, arrow, mcap,
+// video and audio.
 const (
 	JSONLines = "jsonl"
 	LoCoMo    = "locomo"
 )
 
-// Options choose what to read of a file.
-type Options struct {
-	// Conversation picks one from a LoCoMo file, by its number from 1 or by its
-	// sample_id. Empty means the first.
-	Conversation string
-	// Captions adds the caption of a LoCoMo turn's photo to the turn's text.
-	Captions bool
-}
-
-// Trace is a checked and sorted file of events. It has at least one.
+// Trace is the checked and sorted events of some files. It has at least one.
 type Trace struct {
-	Format      string
+	Format      string // of its files; if they differ, their formats joined by "+"
 	Count       int64
+	Skipped     int64                // entries that gave no event; Notices say why
 	Kinds       map[event.Kind]int64 // how many there are of each
 	First, Last time.Time
 	Sensors     []string // the names in its sensor events, sorted
-	Notices     []string // what was ignored or reordered, for the user
+	Notices     []string // what was assumed, left out or reordered, for the user
 
-	Conversation  string   // for LoCoMo, the sample_id that was read
-	Conversations []string // and all those in the file
+	Conversation  string   // the one that was read, if one was picked from several
+	Conversations []string // all those in the files
 
 	events *spool.Spool
 }
 
-// Open reads a trace file. Close it when done.
-func Open(path string, options Options) (*Trace, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, unreadable(path, 0, err)
-	}
-	defer file.Close()
-	return Read(file, path, options)
+// Open reads a file, an export's folder or a zip archive. Close the trace when done.
+func Open(path string, options Options) (*Trace, error) { return Merge([]string{path}, options) }
+
+// Merge is Open for several paths. Events at one time keep the order of their paths.
+func Merge(paths []string, options Options) (*Trace, error) {
+	return collect(paths, options, (*importer).path)
 }
 
 // Read is Open for bytes from elsewhere, such as an embedded file. The name is
 // for messages.
 func Read(r io.Reader, name string, options Options) (*Trace, error) {
-	b := &builder{
-		Trace: &Trace{Kinds: map[event.Kind]int64{}, events: spool.New(spool.ChunkBytes)},
-		name:  name, sensors: map[string]bool{},
-	}
-	if err := b.read(r, options); err != nil {
-		_ = b.Close() // the first error is the one that helps
-		return nil, err
-	}
-	return b.Trace, nil
+	return collect([]string{name}, options, func(im *importer, _ string) error {
+		file, err := input.FromReader(name, r)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return im.file(file, "")
+	})
 }
 
 // Source starts a pass over the events, in order of time. Passes are
 // independent, and may run at the same time.
 func (t *Trace) Source() event.Source { return t.events.Source() }
 
+// WriteTo writes the events as JSON lines.
+func (t *Trace) WriteTo(w io.Writer) (written int64, err error) {
+	out := bufio.NewWriterSize(w, 256<<10)
+	for source := t.Source(); ; {
+		e, err := source.Next()
+		if errors.Is(err, io.EOF) {
+			return written, out.Flush()
+		} else if err != nil {
+			return written, err
+		}
+		n, err := out.Write(lines.Append(out.AvailableBuffer(), &e))
+		if written += int64(n); err != nil {
+			return written, err
+		}
+	}
+}
+
 // Close frees the temporary file of a large trace. Its sources end with it.
 func (t *Trace) Close() error { return t.events.Close() }
 
-func unreadable(name string, line int, err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
+func collect(paths []string, options Options, read func(*importer, string) error) (*Trace, error) {
+	if len(paths) == 0 {
+		return nil, fault.Errorf("no file was named; give one to read events from")
 	}
-	advice := "check the path"
-	if line > 0 || errors.Is(err, io.ErrUnexpectedEOF) {
-		advice = "it may be damaged or cut short"
-	}
-	return fault.At(name, line, 0, "cannot read the trace: %w; %s", err, advice)
-}
-
-// builder gathers the events of any format into a Trace.
-type builder struct {
-	*Trace
-	name     string
-	sensors  map[string]bool
-	late     int // events that came after a later one
-	lateLine int // the first of them
-}
-
-func (b *builder) read(r io.Reader, options Options) error {
-	text, err := decodeText(r)
+	im, err := newImporter(options)
 	if err != nil {
-		return unreadable(b.name, 0, err)
+		return nil, err
 	}
-	if b.Format, err = detect(text, b.name); err != nil {
-		return err
-	}
-	switch {
-	case b.Format == LoCoMo:
-		err = b.readLoCoMo(text, options)
-	case options.Conversation != "":
-		err = fault.At(b.name, 0, 0, "conversation %q was asked for, but only a LoCoMo file has conversations; leave that setting out", options.Conversation)
-	default:
-		err = b.readLines(text)
-	}
-	if err != nil {
-		return err
-	}
-	if b.Count == 0 {
-		return fault.At(b.name, 0, 0, "there are no events in it; %s", lineExample)
-	}
-	if b.late > 0 {
-		b.notice(b.lateLine, "%s out of order, the first here; events were sorted by time, and ties keep the file's order", count(b.late, "event is", "events are"))
-	}
-	b.Sensors = slices.Sorted(maps.Keys(b.sensors))
-	return b.events.Seal()
-}
-
-func (b *builder) add(e *event.Event, line int) error {
-	if b.Count == 0 {
-		b.First, b.Last = e.Time, e.Time
-	}
-	if !e.Time.Before(b.Last) {
-		b.Last = e.Time
-	} else {
-		if b.late++; b.late == 1 {
-			b.lateLine = line
+	sink := im.sink
+	im.several = len(paths) > 1
+	for i := 0; i < len(paths) && err == nil; i++ {
+		count, notices, conversations := sink.Count, len(sink.Notices), len(sink.Conversations)
+		if err = read(im, paths[i]); err != nil {
+			break
 		}
-		if e.Time.Before(b.First) {
-			b.First = e.Time
+		sink.Enter(paths[i], false)
+		if n := len(sink.Conversations) - conversations; n > 1 && sink.Chosen == "" && sink.Conversation == "" {
+			sink.Notice(0, "its %d conversations were merged by time; --conversation picks one by its name or number", n)
+		}
+		if sink.Leave(); sink.Count == count && (sink.Conversation == "" || sink.Chosen != "") {
+			err = fault.At(paths[i], 0, 0, "there are no events in it; %s", cmp.Or(strings.Join(sink.Notices[notices:], "; "), lines.Example))
 		}
 	}
-	b.Count++
-	b.Kinds[e.Kind]++
-	if e.Kind == event.Sensor {
-		b.sensors[e.Name] = true
+	if err = cmp.Or(err, im.unheeded(paths[0])); err == nil {
+		err = sink.Events.Seal()
 	}
-	return b.events.Add(e)
+	if err != nil {
+		_ = sink.Events.Close() // the first error is the one that helps
+		return nil, err
+	}
+	return &Trace{
+		Format: strings.Join(im.formats, "+"), Count: sink.Count, Skipped: sink.Skipped, Kinds: sink.Kinds, First: sink.First, Last: sink.Last,
+		Sensors: slices.Sorted(maps.Keys(sink.Sensors)), Notices: sink.Notices,
+		Conversation: sink.Chosen, Conversations: sink.Conversations, events: sink.Events,
+	}, nil
 }
 
-func (b *builder) notice(line int, format string, args ...any) {
-	b.Notices = append(b.Notices, fault.At(b.name, line, 0, format, args...).Error())
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
+// unheeded returns an error for an option that no file had a use for.
+func (im *importer) unheeded(name string) error {
+	switch s, unused := im.sink, im.mapping.Unused(); {
+	case s.Conversation != "" && s.Conversations == nil:
+		return fault.At(name, 0, 0, "conversation %q was asked for, but this format has no conversations; leave that setting out", s.Conversation)
+	case s.Conversation != "" && s.Chosen == "":
+		return fault.At(name, 0, 0, "there is no conversation %q; give a number from 1 to %d or one of %s", s.Conversation, len(s.Conversations), table.List(s.Conversations))
+	case unused != nil:
+		return fault.At(name, 0, 0, "--map %s names a column that no table among the files has; correct it or leave it out", unused[0])
 	}
-	return fmt.Sprint(n, " ", many)
+	return nil
 }

@@ -175,6 +175,9 @@ func (m *Marks) See(cell string, row int) {
 	}
 }
 
+// Settled reports whether some cell has shown the mark.
+func (m *Marks) Settled() bool { return m.points+m.commas > 0 }
+
 // Mark returns the decimal mark, or the cell that leaves it open.
 // A column such as 1.234 is in doubt only if its table has decimal commas elsewhere.
 func (m *Marks) Mark(commasElsewhere bool) (mark byte, doubt *Doubt) {

@@ -1,7 +1,7 @@
-package sensors
+// Package lines reads and writes Orrery's own format: one JSON event to a line.
+package lines
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -13,80 +13,42 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/sensors/internal/gather"
 )
 
 const (
-	maxLine     = 16 << 20
-	maxIgnored  = 10 // notices about fields, of which there may be any number
-	lineExample = `write one event to a line, like {"time": "2025-03-01T09:00:00Z", "kind": "message", "from": "Ila", "text": "Hello"}`
+	maxIgnored = 10 // notices about fields, of which there may be any number
+	// Example is the advice for a file that has no events.
+	Example = `write one event to a line, like {"time": "2025-03-01T09:00:00Z", "kind": "message", "from": "Ila", "text": "Hello"}`
 )
 
-func (b *builder) readLines(text io.Reader) error {
-	scanner := bufio.NewScanner(text)
-	scanner.Buffer(make([]byte, readAhead), maxLine)
-	scanner.Split(splitLines)
-	p := &lineParser{name: b.name}
+// Read gives the sink every event of a file.
+func Read(file *input.File, sink *gather.Sink) error {
+	p := &lineParser{name: file.Name, sink: sink}
 	p.decoder = jsontext.NewDecoder(&p.input)
-	for scanner.Scan() {
-		p.number++
-		p.line = bytes.TrimPrefix(scanner.Bytes(), []byte(utf8BOM)) // where files were joined
-		if len(bytes.TrimSpace(p.line)) == 0 {
-			continue
+	if err := file.Lines(func(number int, line []byte) error {
+		if rest := bytes.TrimSpace(line); len(rest) == 0 || rest[0] == '`' && bytes.HasPrefix(rest, []byte("```")) {
+			return nil
 		}
+		p.number, p.line = number, line
 		if err := p.parse(); err != nil {
-			if scanner.Err() != nil {
-				break // the line was cut by a failed read, which is the cause
-			}
 			return err
 		}
-		if err := b.add(&p.event, p.number); err != nil {
-			return err
-		}
-	}
-	if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return fault.At(b.name, p.number+1, 0, "the line is longer than %d MiB; %s", maxLine>>20, lineExample)
-	} else if err != nil {
-		return unreadable(b.name, max(p.number, 1), err)
+		return sink.Add(&p.event, number)
+	}); err != nil {
+		return err
 	}
 	for _, f := range p.ignored {
-		b.notice(f.line, "%s ignored in %s, the first here%s", f.subject, count(f.count, "event", "events"), f.hint)
+		sink.Notice(f.line, "%s ignored in %s, the first here%s", f.subject, gather.Count(f.count, "event", "events"), f.hint)
 	}
 	return nil
-}
-
-// splitLines ends a line at LF, CRLF or a lone CR.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	// Looking only a little way ahead keeps a file with no LF from being searched whole for each line.
-	const stride = 1024
-	for from := 0; from < len(data); from += stride {
-		part := data[from:min(from+stride, len(data))]
-		lf := bytes.IndexByte(part, '\n')
-		if lf >= 0 {
-			part = part[:lf]
-		}
-		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
-			switch end := from + cr; {
-			case end+1 == len(data) && !atEOF:
-				return 0, nil, nil
-			case end+1 < len(data) && data[end+1] == '\n':
-				return end + 2, data[:end], nil
-			default:
-				return end + 1, data[:end], nil
-			}
-		}
-		if lf >= 0 {
-			return from + lf + 1, data[:from+lf], nil
-		}
-	}
-	if atEOF && len(data) > 0 {
-		return len(data), data, nil
-	}
-	return 0, nil, nil
 }
 
 // lineParser reads one line after another, reusing its memory.
 type lineParser struct {
 	name    string
+	sink    *gather.Sink
 	number  int
 	line    []byte
 	input   bytes.Buffer
@@ -107,15 +69,12 @@ func (p *lineParser) fail(offset int, format string, args ...any) error {
 	return fault.At(p.name, p.number, column, format, args...)
 }
 
-// The parser checks for repeated fields itself, and for UTF-8 beforehand. What
+// The parser checks for repeated fields itself, and the text is UTF-8 already. What
 // the second option still lets through is an escape for half a character.
 var lineOptions = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
 // split finds where each field's value lies in the line.
 func (p *lineParser) split() error {
-	if !utf8.Valid(p.line) {
-		return p.fail(firstInvalid(p.line), "this is not UTF-8 text; save the file as UTF-8")
-	}
 	p.input = *bytes.NewBuffer(p.line)
 	d := p.decoder
 	d.Reset(&p.input, lineOptions...)
@@ -123,7 +82,7 @@ func (p *lineParser) split() error {
 	case err == nil && token.Kind() == '[':
 		return p.fail(0, "this is a JSON list; write one event to a line, as jq -c '.[]' does")
 	case err != nil || token.Kind() != '{':
-		return p.fail(0, "this is not a JSON object; %s", lineExample)
+		return p.fail(0, "this is not a JSON object; %s", Example)
 	}
 	p.given = 0
 	for seen := fieldSet(0); d.PeekKind() != '}'; {
@@ -159,17 +118,6 @@ func (p *lineParser) split() error {
 	return nil
 }
 
-func firstInvalid(text []byte) (offset int) {
-	for offset < len(text) {
-		r, size := utf8.DecodeRune(text[offset:])
-		if r == utf8.RuneError && size == 1 {
-			break
-		}
-		offset += size
-	}
-	return offset
-}
-
 func (p *lineParser) malformed(err error) error {
 	offset := len(p.line)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
@@ -183,15 +131,15 @@ func (p *lineParser) malformed(err error) error {
 		}
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return p.fail(offset, "malformed JSON: the line ends before the event does; %s", lineExample)
+		return p.fail(offset, "malformed JSON: the line ends before the event does; %s", Example)
 	}
 	return p.fail(offset, "malformed JSON: %v", err)
 }
 
 func (p *lineParser) ignoreUnknown(key []byte) {
 	p.ignore(string(key), func() (string, string) {
-		name := unquote(key)
-		return fmt.Sprintf("the unknown field %q was", clip(name)), fault.Suggest(name, fieldNames[:])
+		name := input.Unquote(key)
+		return fmt.Sprintf("the unknown field %q was", gather.Clip(name)), fault.Suggest(name, fieldNames[:])
 	})
 }
 
@@ -209,12 +157,4 @@ func (p *lineParser) ignore(key string, describe func() (subject, hint string)) 
 		i = maxIgnored
 	}
 	p.ignored[i].count++
-}
-
-// clip shortens a user's value for a message.
-func clip(text string) string {
-	if runes := []rune(text[:min(len(text), 4*60+4)]); len(runes) > 60 {
-		return string(runes[:60]) + "…"
-	}
-	return text
 }

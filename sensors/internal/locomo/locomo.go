@@ -1,4 +1,5 @@
-package sensors
+// Package locomo reads one conversation of the LoCoMo data set.
+package locomo
 
 import (
 	"bytes"
@@ -17,6 +18,9 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/cell"
+	"github.com/orrery/orrery/sensors/internal/gather"
 	"github.com/orrery/orrery/sim/event"
 )
 
@@ -24,7 +28,6 @@ const (
 	// LoCoMo dates each session but no turn.
 	turnSpacing   = 30 * time.Second
 	sessionLayout = "3:04 pm on 2 January, 2006"
-	maxLoCoMo     = 256 << 20
 )
 
 var sessionKey = regexp.MustCompile(`^session_([0-9]{1,9})$`)
@@ -34,6 +37,7 @@ var sessionKey = regexp.MustCompile(`^session_([0-9]{1,9})$`)
 type locomoFile struct {
 	name string
 	data []byte
+	zone *time.Location
 }
 
 // part is a JSON value within the file.
@@ -48,26 +52,25 @@ type session struct {
 	start  time.Time
 }
 
-func (b *builder) readLoCoMo(text io.Reader, options Options) error {
-	data, err := io.ReadAll(io.LimitReader(text, maxLoCoMo+1))
+// Read gives the sink the turns of the conversation that it asks for, or of the first.
+func Read(source *input.File, b *gather.Sink) error {
+	data, err := source.ReadText(input.MaxValue + 1)
 	if err != nil {
-		return unreadable(b.name, 1+bytes.Count(data, []byte{'\n'}), err)
+		return err
 	}
-	if len(data) > maxLoCoMo {
-		return fault.At(b.name, 0, 0, "a LoCoMo file may have %d MiB at most; split it by conversation", maxLoCoMo>>20)
+	if len(data) > input.MaxValue {
+		return b.Fault(0, "a LoCoMo file may have %d MiB at most; split it by conversation", input.MaxValue>>20)
 	}
-	file := locomoFile{b.name, data}
-	if !utf8.Valid(data) {
-		return file.fail(firstInvalid(data), "this is not UTF-8 text; save the file as UTF-8")
-	}
+	file, before := locomoFile{source.Name, data, cmp.Or(b.Zone, time.UTC)}, b.Count
 	conversations, err := file.conversations()
 	if err != nil {
 		return err
 	}
+	var names []string
 	for _, c := range conversations {
-		b.Conversations = append(b.Conversations, c.key)
+		names = append(names, c.key)
 	}
-	chosen, err := b.choose(options.Conversation)
+	chosen, err := choose(b, names)
 	if err != nil {
 		return err
 	}
@@ -89,37 +92,38 @@ func (b *builder) readLoCoMo(text io.Reader, options Options) error {
 			line, counted = 1, 0
 		}
 		for j, turn := range turns {
-			e, err := file.message(turn, options.Captions)
+			e, err := file.message(turn, b.Captions)
 			if err != nil {
 				return err
 			}
 			e.Time = s.start.Add(time.Duration(j) * spacing)
 			line, counted = line+bytes.Count(data[counted:turn.start], []byte{'\n'}), turn.start
-			if err := b.add(&e, line); err != nil {
+			if err := b.Add(&e, line); err != nil {
 				return err
 			}
 		}
 	}
-	if b.Count == 0 {
-		return file.fail(conversations[chosen].start, "the conversation %s has no turns; they belong in session_1, session_2 and so on", b.Conversation)
+	if b.Count == before {
+		return file.fail(conversations[chosen].start, "the conversation %s has no turns; they belong in session_1, session_2 and so on", b.Chosen)
 	}
 	return nil
 }
 
-func (b *builder) choose(wanted string) (int, error) {
-	i, n := slices.Index(b.Conversations, wanted), len(b.Conversations)
+func choose(b *gather.Sink, names []string) (int, error) {
+	wanted := b.Conversation
+	i, n := slices.Index(names, wanted), len(names)
 	if wanted == "" {
 		if i = 0; n > 1 {
-			b.notice(0, "read %s, the first of its %d conversations", b.Conversations[0], n)
+			b.Notice(0, "read %s, the first of its %d conversations", names[0], n)
 		}
 	} else if number, err := strconv.Atoi(wanted); i < 0 && err == nil && number >= 1 && number <= n {
 		i = number - 1
 	}
 	if i < 0 {
-		return 0, fault.At(b.name, 0, 0, "there is no conversation %q; give a number from 1 to %d or one of %s",
-			wanted, n, strings.Join(b.Conversations[:min(n, 20)], ", "))
+		return 0, b.Fault(0, "there is no conversation %q; give a number from 1 to %d or one of %s",
+			wanted, n, strings.Join(names[:min(n, 20)], ", "))
 	}
-	b.Conversation = b.Conversations[i]
+	b.Chosen, b.Conversations = names[i], append(b.Conversations, names...)
 	return i, nil
 }
 
@@ -145,7 +149,7 @@ func (f locomoFile) members(of part, opening byte) ([]part, error) {
 		var p part
 		var value jsontext.Value
 		if value, err = d.ReadValue(); err == nil && opening == '{' {
-			p.key = unquote(value)
+			p.key = input.Unquote(value)
 			value, err = d.ReadValue()
 		}
 		if err == nil {
@@ -191,7 +195,7 @@ func (f locomoFile) conversations() ([]part, error) {
 		}
 		conversation.key = strconv.Itoa(i + 1)
 		if id, ok := find(fields, "sample_id"); ok && f.data[id.start] == '"' {
-			conversation.key = unquote(f.data[id.start:id.end])
+			conversation.key = input.Unquote(f.data[id.start:id.end])
 		}
 		samples[i] = conversation
 	}
@@ -219,9 +223,10 @@ func (f locomoFile) sessions(conversation part) ([]session, error) {
 		}
 		raw := f.data[date.start:date.end]
 		start, err := time.Parse(`"`+sessionLayout+`"`, strings.ToLower(string(raw)))
-		if err != nil || checkYear(start) != "" {
-			return nil, f.fail(date.start, "%s is %s; it must be a time like %q", date.key, clip(string(raw)), sessionLayout)
+		if err != nil || gather.CheckYear(start) != "" {
+			return nil, f.fail(date.start, "%s is %s; it must be a time like %q", date.key, gather.Clip(string(raw)), sessionLayout)
 		}
+		start, _ = cell.Instants(start, f.zone)
 		number, _ := strconv.Atoi(match[1]) // nine digits at most
 		sessions = append(sessions, session{field, number, start})
 	}

@@ -1,4 +1,4 @@
-package sensors
+package lines
 
 import "unicode/utf8"
 

@@ -1,4 +1,4 @@
-package sensors
+package lines
 
 import (
 	"bytes"
@@ -12,6 +12,8 @@ import (
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/sensors/internal/gather"
 	"github.com/orrery/orrery/sim/event"
 )
 
@@ -82,21 +84,14 @@ func fieldNamed(key []byte) (field, bool) {
 	return fieldSpelled([]byte(plainWord(key)))
 }
 
-func plainWord(quoted []byte) string { return strings.ToLower(strings.TrimSpace(unquote(quoted))) }
-
-// unquote decodes a JSON string that the decoder has passed.
-func unquote(quoted []byte) string {
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return string(quoted[1 : len(quoted)-1])
-	}
-	text, _ := jsontext.AppendUnquote(nil, quoted) // half a character becomes U+FFFD
-	return string(text)
+func plainWord(quoted []byte) string {
+	return strings.ToLower(strings.TrimSpace(input.Unquote(quoted)))
 }
 
 func (p *lineParser) raw(f field) []byte { return p.line[p.values[f].start:p.values[f].end] }
 
 func (p *lineParser) wrong(f field, want string) error {
-	return p.fail(p.values[f].start, "%q is %s; it must be %s", fieldNames[f], clip(string(p.raw(f))), want)
+	return p.fail(p.values[f].start, "%q is %s; it must be %s", fieldNames[f], gather.Clip(string(p.raw(f))), want)
 }
 
 // parse makes p.event from p.line.
@@ -134,7 +129,7 @@ func (p *lineParser) missing(subject string, f field) error {
 	advice := "; add it"
 	for _, other := range p.ignored {
 		if other.hint == fault.Suggest(fieldNames[f], fieldNames[:]) {
-			advice = fmt.Sprintf("; is %s meant to be it?", clip(other.key))
+			advice = fmt.Sprintf("; is %s meant to be it?", gather.Clip(other.key))
 		}
 	}
 	return fault.At(p.name, p.number, 0, "%s has no %q%s", subject, fieldNames[f], advice)
@@ -162,19 +157,13 @@ func (p *lineParser) shape() (shape, error) {
 	if advice == "" {
 		advice = "; use one of " + strings.Join(known, ", ")
 	}
-	return shape{}, p.fail(p.values[fieldKind].start, "unknown kind %q%s", clip(unquote(raw)), advice)
+	return shape{}, p.fail(p.values[fieldKind].start, "unknown kind %q%s", gather.Clip(input.Unquote(raw)), advice)
 }
 
 func (p *lineParser) set(f field) (err error) {
 	switch e, raw := &p.event, p.raw(f); f {
 	case fieldTime:
-		if raw[0] != '"' {
-			return p.wrong(f, timeExample)
-		}
-		var want string
-		if e.Time, want = parseTime(raw); want != "" {
-			return p.wrong(f, want)
-		}
+		e.Time, err = p.time()
 	case fieldStress:
 		e.Stress, err = p.share(f)
 	case fieldSupport:
@@ -213,7 +202,7 @@ func (p *lineParser) set(f field) (err error) {
 func (p *lineParser) text(f field) (string, error) {
 	switch raw := p.raw(f); jsontext.Value(raw).Kind() {
 	case '"':
-		return unquote(raw), nil
+		return input.Unquote(raw), nil
 	case '0':
 		return string(raw), nil
 	}

@@ -1,0 +1,239 @@
+package columns
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/orrery/orrery/internal/input/cell"
+	"github.com/orrery/orrery/internal/input/table"
+	"github.com/orrery/orrery/sensors/internal/gather"
+	"github.com/orrery/orrery/sim/event"
+)
+
+const absent = -1
+
+// A plan says which column fills which field.
+type plan struct {
+	table    *table.Table
+	sink     *gather.Sink
+	profiles []profile
+	letters  []string // each column's key
+	taken    []bool
+
+	time, clock, kind, text, from, value, name, stress, support, id, args, ok int
+
+	mapped  map[string]bool
+	only    event.Kind // of every row, by --map kind=…
+	scales  map[int][2]float64
+	sensors []int // columns of readings, each under its own name
+	source  int   // tells apart the loggers of those readings
+	erased  int
+}
+
+// scaled is a column with the readings that count as 0 and as 1: "CO2:400..1500".
+var scaled = regexp.MustCompile(`^(.+):\s*(-?\d+(?:\.\d+)?)\s*\.\.\s*(-?\d+(?:\.\d+)?)$`)
+
+func (p *plan) slots() map[string]*int {
+	return map[string]*int{
+		"time": &p.time, "kind": &p.kind, "text": &p.text, "from": &p.from, "value": &p.value, "name": &p.name,
+		"stress": &p.stress, "support": &p.support, "id": &p.id, "args": &p.args, "ok": &p.ok,
+	}
+}
+
+// makePlan follows the mapping, and then the usual names. If shared, the mapping is
+// for other files too, so that this one need not have all its columns.
+func makePlan(t *table.Table, sink *gather.Sink, profiles []profile, mapping *Mapping, shared bool) (*plan, error) {
+	p := &plan{table: t, sink: sink, profiles: profiles, taken: make([]bool, len(t.Names)),
+		mapped: map[string]bool{}, scales: map[int][2]float64{}, clock: absent, source: absent, erased: absent}
+	for _, name := range t.Names {
+		letters, _ := key(name)
+		p.letters = append(p.letters, letters)
+	}
+	slots := p.slots()
+	for _, field := range fields {
+		*slots[field] = absent
+		for _, column := range mapping.columns[field] {
+			if err := p.follow(field, column, slots[field]); err == nil {
+				mapping.used[field+"="+column], p.mapped[field] = true, true
+			} else if !shared {
+				return nil, err
+			}
+		}
+	}
+	if err := p.findTime(); err != nil {
+		return nil, err
+	}
+	if p.kind == absent && p.only == "" {
+		if p.kind = p.claim(usual["kind"], func(c *profile) bool { return c.kinds > 0 || c.filled <= 1 }); p.kind == absent {
+			p.kind = p.claim(labels, func(c *profile) bool { return c.filled > 0 && c.kinds == c.filled })
+		}
+	}
+	if p.kind != absent || p.only != "" && p.only != event.Sensor {
+		p.claimAll(nil, "text", "from", "value", "name", "stress", "support", "id", "args", "ok")
+		if t.Version != "" {
+			p.erased = p.claim([]string{"erased"}, nil)
+		}
+	} else if err := p.infer(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// follow takes one pair of the mapping.
+func (p *plan) follow(field, column string, slot *int) (err error) {
+	exists := p.table.Matching(column) != nil
+	kind, isKind := kindNamed(column)
+	date, clock, twoParts := strings.Cut(column, "+")
+	switch m := scaled.FindStringSubmatch(column); {
+	case exists:
+	case field == "kind" && isKind:
+		p.only = kind
+		return nil
+	case field == "time" && twoParts:
+		if p.clock, err = p.table.Find(strings.TrimSpace(clock)); err != nil {
+			p.clock = absent
+			return err
+		}
+		p.taken[p.clock], column = true, strings.TrimSpace(date)
+	case m != nil && (field == "stress" || field == "support"):
+		low, _ := strconv.ParseFloat(m[2], 64)
+		high, _ := strconv.ParseFloat(m[3], 64)
+		if span := math.Abs(high - low); span == 0 || !(span <= math.MaxFloat64) {
+			return p.table.Fault(0, "--map %s=%s needs two different numbers: the readings that count as 0 and as 1", field, column)
+		}
+		column = m[1]
+		defer func() { p.scales[*slot] = [2]float64{low, high} }()
+	}
+	found, err := p.table.Find(column)
+	if err != nil {
+		return err
+	}
+	if *slot, p.taken[found] = found, true; field == "value" {
+		p.sensors = append(p.sensors, found)
+	}
+	return nil
+}
+
+// claim takes the first free column that has one of some names and passes a test.
+func (p *plan) claim(names []string, fits func(*profile) bool) int {
+	for _, name := range names {
+		for i, letters := range p.letters {
+			if letters == name && !p.taken[i] && (fits == nil || fits(&p.profiles[i])) {
+				p.taken[i] = true
+				return i
+			}
+		}
+	}
+	return absent
+}
+
+func (p *plan) claimAll(fits func(*profile) bool, names ...string) {
+	for _, field := range names {
+		if slot := p.slots()[field]; *slot == absent {
+			*slot = p.claim(usual[field], fits)
+		}
+	}
+}
+
+// findTime prefers dates under a usual name, then any dates, then numbers under a usual name.
+func (p *plan) findTime() error {
+	dates := func(c *profile) bool { return c.mostly(c.dates) }
+	clocks := func(c *profile) bool { return c.mostly(c.clocks) }
+	epochs := func(c *profile) bool { return c.mostly(c.epochs) }
+	var timelike []string
+	for _, letters := range p.letters {
+		if strings.Contains(letters, "time") || strings.Contains(letters, "date") || strings.Contains(letters, "stamp") || letters == "column1" {
+			timelike = append(timelike, letters)
+		}
+	}
+	for _, try := range []struct {
+		names []string
+		fits  func(*profile) bool
+	}{
+		{usual["time"], func(c *profile) bool { return c.mostly(c.timed) }}, {usual["time"], epochs}, {usual["time"], dates},
+		{p.letters, func(c *profile) bool { return dates(c) && !c.mostly(c.numbers) }}, {timelike, epochs},
+		{usual["time"], func(c *profile) bool { return c.mostly(c.numbers) || clocks(c) }}, {usual["time"], nil},
+	} {
+		if p.time == absent {
+			p.time = p.claim(try.names, try.fits)
+		}
+	}
+	if p.time == absent {
+		return p.table.Fault(0, "no column holds the time; name it with --map time=COLUMN, from %s", table.List(p.table.Names))
+	}
+	if c := &p.profiles[p.time]; p.clock == absent && dates(c) && c.timed == 0 {
+		p.clock = p.claim(slices.Concat(usual["time"], p.letters), clocks)
+	}
+	return nil
+}
+
+// infer works out the kinds of a table that has no column for them.
+func (p *plan) infer() error {
+	numbers := func(c *profile) bool { return c.mostly(c.numbers) }
+	words := func(c *profile) bool { return c.filled > 0 && c.numbers < c.filled }
+	if !p.mapped["value"] && p.only == "" {
+		if p.claimAll(nil, "text"); p.text != absent {
+			if p.claimAll(nil, "from"); p.from == absent {
+				p.from = p.claim([]string{"name"}, words)
+			}
+		}
+		// A rating from 1 to 7 is a reading, which a scenario or --map can scale.
+		p.claimAll(func(c *profile) bool { return c.filled == 0 || c.shares > 0 && c.shares == c.numbers }, "stress", "support")
+	}
+	p.claimAll(nil, "id")
+	if p.claimAll(nil, "value"); p.value != absent && len(p.sensors) <= 1 {
+		p.claimAll(nil, "name")
+	}
+	if p.name != absent && p.value != absent && len(p.sensors) <= 1 {
+		p.sensors = nil
+		return nil
+	}
+	if p.value != absent && !p.mapped["value"] {
+		p.taken[p.value] = false
+	}
+	p.value, p.source, p.name = absent, p.name, absent
+	// The numbers beside a chat's messages are ids and counts.
+	for i := 0; i < len(p.letters) && p.from == absent && !p.mapped["value"]; i++ {
+		c := &p.profiles[i]
+		if !p.taken[i] && (numbers(c) || c.filled == 0) && !bookkeeping.MatchString(cell.Fold(p.table.Names[i])) &&
+			!slices.Contains(usual["time"], p.letters[i]) && !slices.Contains(sources, p.letters[i]) {
+			p.taken[i], p.sensors = true, append(p.sensors, i)
+		}
+	}
+	if p.source == absent && p.sensors != nil {
+		p.source = p.claim(sources, func(c *profile) bool { return c.varies })
+	}
+	if p.text == absent && p.stress == absent && p.support == absent && p.sensors == nil {
+		return p.table.Fault(0, "no column has a usual name for text, and none holds numbers; say what they are, as in --map from=COLUMN --map text=COLUMN, from %s",
+			table.List(p.table.Names))
+	}
+	return nil
+}
+
+// describe tells the user how the columns were taken, and which were not.
+func (p *plan) describe() {
+	var uses, unread []string
+	slots := p.slots()
+	for _, field := range fields {
+		if column := *slots[field]; column != absent && p.table.Names[column] != field {
+			uses = append(uses, field+"="+p.table.Names[column])
+		}
+		if field == "time" && p.clock != absent {
+			uses = []string{"time=" + p.table.Names[p.time] + "+" + p.table.Names[p.clock]}
+		}
+	}
+	if uses != nil {
+		p.sink.Notice(0, "columns were taken as %s; --map names others", strings.Join(uses, ", "))
+	}
+	for i, name := range p.table.Names {
+		if !p.taken[i] && name != "" {
+			unread = append(unread, name)
+		}
+	}
+	if unread = append(unread, p.table.Nested...); unread != nil {
+		p.sink.Notice(0, "%s not read: %s", gather.Count(len(unread), "column was", "columns were"), table.List(unread))
+	}
+}

@@ -1,0 +1,273 @@
+package columns
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input/cell"
+	"github.com/orrery/orrery/internal/input/table"
+	"github.com/orrery/orrery/sensors/internal/gather"
+	"github.com/orrery/orrery/sensors/internal/lines"
+	"github.com/orrery/orrery/sim/event"
+)
+
+// TableVersion is the newest format of a run's tables that can be imported.
+const TableVersion = 1
+
+// reader turns one row after another into events.
+type reader struct {
+	*plan
+	numbers *numberReader
+	when    timeReader
+	started bool
+
+	row   int
+	cells []string
+	base  event.Event // the row's time and id
+	held  event.Event // the last stimulus
+}
+
+// Read gives the sink the events of a table. If shared, the mapping is for other files too.
+func Read(t *table.Table, sink *gather.Sink, mapping *Mapping, shared bool) error {
+	if version, err := strconv.Atoi(cmp.Or(t.Version, "0")); err != nil || version > TableVersion {
+		return t.Fault(0, "the table has format %.20s, and this build reads up to %d; use a newer orrery", t.Version, TableVersion)
+	}
+	profiles, rows, err := survey(t)
+	if err != nil {
+		return err
+	}
+	if rows == 0 && !shared {
+		return t.Fault(0, "there are no events in it: it has no rows below its header; %s", lines.Example)
+	} else if rows == 0 {
+		return nil
+	}
+	p, err := makePlan(t, sink, profiles, mapping, shared)
+	if err != nil {
+		return err
+	}
+	for _, note := range t.Notes {
+		sink.Notice(0, "%s%s", strings.ToLower(note[:1]), strings.TrimSuffix(note[1:], "."))
+	}
+	p.describe()
+	r := &reader{plan: p, numbers: newNumberReader(p)}
+	if r.when, err = p.times(r.numbers); err != nil {
+		return err
+	}
+	err = t.Scan(p.taken, r.read)
+	sink.Tally(0, t.Aside, "skipped comments and repeated headers")
+	return err
+}
+
+func (r *reader) cell(column int) string {
+	if column == absent {
+		return ""
+	}
+	return r.cells[column]
+}
+
+func (r *reader) read(row int, cells []string) (err error) {
+	r.row, r.cells = row, cells
+	first := !r.started
+	r.started = true
+	var at time.Time
+	switch at, err = r.when(row, cells); {
+	case err == nil:
+	case !errors.Is(err, errNoTime):
+		return err
+	case slices.ContainsFunc(cells[:min(2, len(cells))], cell.IsTotal), cell.IsTotal(cells[r.time]):
+		r.sink.Skip(row, "rows of totals")
+		return nil
+	case first && r.kind == absent && r.text == absent && !slices.ContainsFunc(cells, cell.IsNumber):
+		r.sink.Skip(row, "rows of units")
+		return nil
+	case cell.Missing(strings.TrimSpace(cells[r.time])) && r.kind == absent:
+		r.sink.Skip(row, "rows without a time")
+		return nil
+	default:
+		return r.table.Fault(row, "%q in column %q is not a time like the others; write it like 2025-03-01 09:00, or name another column with --map time=COLUMN",
+			gather.Clip(strings.TrimSpace(cells[r.time]+" "+r.cell(r.clock))), r.table.Names[r.time])
+	}
+	r.base = event.Event{Time: at, ID: r.cell(r.id)}
+	before := r.sink.Count
+	if r.kind != absent || r.only != "" && r.only != event.Sensor {
+		return r.stated()
+	}
+	if err = r.inferred(); err == nil && r.sink.Count == before {
+		r.sink.Skip(row, "rows without a text or a value")
+	}
+	return err
+}
+
+// stated reads a row whose kind is given, and so must have that kind's fields.
+func (r *reader) stated() (err error) {
+	e, ok := r.base, true
+	if e.Kind = r.only; r.kind != absent {
+		if e.Kind, ok = kindNamed(strings.TrimSpace(r.cell(r.kind))); !ok {
+			names := []string{"message", "speech", "scene", "stimulus", "sensor", "tool"}
+			return r.table.Fault(r.row, "unknown kind %q%s", gather.Clip(r.cell(r.kind)), cmp.Or(fault.Suggest(r.cell(r.kind), names), "; use one of "+strings.Join(names, ", ")))
+		}
+	}
+	if r.cell(r.erased) == "true" {
+		r.sink.Skip(r.row, "events whose text was forgotten")
+		return nil
+	}
+	switch e.Kind {
+	case event.Stimulus:
+		if e.Stress, err = r.share(r.stress, "stress"); err == nil {
+			e.Support, err = r.share(r.support, "support")
+		}
+	case event.Sensor:
+		if e.Name, err = r.named(); err == nil {
+			e.Value, err = r.number(r.value, "value")
+		}
+	case event.Tool:
+		var outcome float64
+		if e.Name, err = r.named(); err == nil {
+			outcome, err = r.share(r.ok, "ok")
+		}
+		e.OK, e.Args, e.Text = outcome == 1, lines.Args(r.cell(r.args)), r.cell(r.text)
+	default:
+		if r.text == absent {
+			return r.lacks("text")
+		}
+		if e.Text = r.cell(r.text); e.Kind == event.Speech {
+			e.From = r.cell(r.from)
+		} else if e.Kind == event.Message {
+			e.From = r.sender()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return r.sink.Add(&e, r.row)
+}
+
+func (r *reader) lacks(field string) error {
+	return r.table.Fault(r.row, "the event has no %q; fill it in, or name its column with --map %[1]s=COLUMN", field)
+}
+
+func (r *reader) named() (string, error) {
+	if name := strings.TrimSpace(r.cell(r.name)); name != "" {
+		return name, nil
+	}
+	return "", r.lacks("name")
+}
+
+func (r *reader) sender() string {
+	if from := strings.TrimSpace(r.cell(r.from)); from != "" {
+		return from
+	}
+	r.sink.Tally(r.row, 1, `messages that name no sender, now from "unknown" (--map from=COLUMN names it)`)
+	return "unknown"
+}
+
+// number reads a cell that must be there.
+func (r *reader) number(column int, field string) (float64, error) {
+	text := strings.TrimSpace(r.cell(column))
+	if text == "" {
+		return 0, r.lacks(field)
+	}
+	v, ok, err := r.numbers.read(column, text)
+	if err == nil && !ok {
+		err = r.table.Fault(r.row, "%q in column %q is not a finite number; correct it or delete the row", gather.Clip(text), r.table.Names[column])
+	}
+	return v, err
+}
+
+// share reads a number from 0 to 1, or scales one to that range.
+func (r *reader) share(column int, field string) (float64, error) {
+	v, err := r.number(column, field)
+	if len(r.scales) > 0 {
+		if scale, ok := r.scales[column]; ok {
+			v = max(0, min(1, (v-scale[0])/(scale[1]-scale[0])))
+		}
+	}
+	if err == nil && (v < 0 || v > 1) {
+		err = r.table.Fault(r.row, "%q in column %q is not from 0 to 1; give the readings that count as 0 and as 1, as in --map %q",
+			r.cell(column), r.table.Names[column], fmt.Sprintf("%s=%s:0..100", field, r.table.Names[column]))
+	}
+	return math.Abs(v), err // -0 would hash differently from 0
+}
+
+// inferred reads a row that may hold a stimulus, readings and a message at once.
+func (r *reader) inferred() error {
+	if err := r.stimulus(); err != nil {
+		return err
+	}
+	if r.value != absent {
+		if err := r.reading(r.value, strings.TrimSpace(r.cell(r.name))); err != nil {
+			return err
+		}
+	}
+	for _, column := range r.sensors {
+		name := r.table.Names[column]
+		if source := strings.TrimSpace(r.cell(r.source)); source != "" {
+			name = source + "." + name
+		}
+		if err := r.reading(column, name); err != nil {
+			return err
+		}
+	}
+	e := r.base
+	if e.Kind, e.Text = event.Message, r.cell(r.text); strings.TrimSpace(e.Text) == "" {
+		return nil
+	}
+	e.From = r.sender()
+	return r.sink.Add(&e, r.row)
+}
+
+// stimulus lets an empty cell keep its last level, as a stimulus does between events.
+func (r *reader) stimulus() (err error) {
+	e := r.base
+	e.Kind, e.Stress, e.Support = event.Stimulus, r.held.Stress, r.held.Support
+	hasStress, hasSupport := !cell.Missing(strings.TrimSpace(r.cell(r.stress))), !cell.Missing(strings.TrimSpace(r.cell(r.support)))
+	if !hasStress && !hasSupport {
+		return nil
+	}
+	if hasStress {
+		e.Stress, err = r.share(r.stress, "stress")
+	}
+	if hasSupport && err == nil {
+		e.Support, err = r.share(r.support, "support")
+	}
+	if err != nil {
+		return err
+	}
+	if hasStress != hasSupport {
+		r.sink.Tally(r.row, 1, "stimuli that lack stress or support, which kept its last level, at first 0")
+	}
+	r.held = e
+	return r.sink.Add(&e, r.row)
+}
+
+// reading reads a sensor's cell. Loggers leave gaps and error codes, which are counted.
+func (r *reader) reading(column int, name string) error {
+	text := strings.TrimSpace(r.cells[column])
+	if cell.Missing(text) {
+		r.sink.Tally(r.row, 1, "empty cells among the readings")
+		return nil
+	}
+	v, ok, err := r.numbers.read(column, text)
+	switch {
+	case err != nil:
+		return err
+	case !ok && cell.IsNumber(text):
+		return r.table.Fault(r.row, "%q in column %q has another decimal mark than the rest; use one throughout", text, r.table.Names[column])
+	case !ok:
+		r.sink.Skip(r.row, fmt.Sprintf("cells of column %q that are not finite numbers", r.table.Names[column]))
+		return nil
+	case name == "":
+		r.sink.Skip(r.row, "readings without a name")
+		return nil
+	}
+	e := r.base
+	e.Kind, e.Name, e.Value = event.Sensor, name, v
+	return r.sink.Add(&e, r.row)
+}

@@ -1,0 +1,104 @@
+package columns
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/orrery/orrery/internal/input/cell"
+	"github.com/orrery/orrery/internal/input/table"
+	"github.com/orrery/orrery/sim/event"
+)
+
+// A profile is what a column's first cells look like.
+type profile struct {
+	filled, numbers, shares, kinds int
+	dates, timed, clocks, epochs   int
+
+	first     string // the first that is filled, and no label of a unit
+	varies    bool
+	commaOnly bool
+	marks     cell.Marks
+}
+
+const (
+	sampleCells = 200 // of each column
+	// sampleRows bounds the search for cells in sparse columns, beyond which they are read as they come.
+	sampleRows = 5000
+)
+
+var kinds = []event.Kind{event.Message, event.Speech, event.Scene, event.Stimulus, event.Sensor, event.Tool}
+
+func kindNamed(text string) (event.Kind, bool) {
+	for _, kind := range kinds {
+		if strings.EqualFold(text, string(kind)) {
+			return kind, true
+		}
+	}
+	return "", false
+}
+
+func survey(t *table.Table) (profiles []profile, rows int, err error) {
+	profiles = make([]profile, len(t.Names))
+	err = t.Scan(nil, func(row int, cells []string) error {
+		if rows++; rows > sampleRows {
+			return table.Stop
+		}
+		for i, text := range cells {
+			if p := &profiles[i]; p.filled < sampleCells {
+				p.see(strings.TrimSpace(text), row)
+			} else if text != p.first && !cell.Missing(text) {
+				p.varies = true
+			}
+		}
+		return nil
+	})
+	return profiles, rows, err
+}
+
+func (p *profile) see(text string, row int) {
+	if cell.Missing(text) {
+		return
+	}
+	if p.filled++; p.filled == 1 {
+		p.first = text
+	}
+	p.varies = p.varies || text != p.first
+	bare := withoutUnit(text)
+	p.marks.See(bare, row)
+	v, number := cell.Number(bare, '.')
+	if !number {
+		v, number = cell.Number(bare, ',')
+		p.commaOnly = p.commaOnly || number
+	}
+	_, flag := cell.Flag(text)
+	_, kind := kindNamed(text)
+	stamp, stamped := cell.Stamp{}, false
+	if !number || cell.Digits(text) && len(text) >= 8 {
+		stamp, stamped = cell.ParseStamp(text)
+	}
+	isDate := stamped && stamp.HasDate && cell.IsDate(text)
+	for counter, yes := range map[*int]bool{
+		&p.numbers: number || flag, &p.shares: flag || number && v >= 0 && v <= 1, &p.kinds: kind, &p.epochs: number && v >= cell.LeastEpoch,
+		&p.dates: isDate, &p.timed: isDate && stamp.HasClock, &p.clocks: stamped && !stamp.HasDate,
+	} {
+		if yes {
+			*counter++
+		}
+	}
+}
+
+// mostly reports whether a count is that of most of the filled cells.
+func (p *profile) mostly(count int) bool { return count > 0 && 2*count >= p.filled }
+
+// units are what people type after a reading.
+var units = []string{"%", "°C", "°F", "°", "ppm", "lux", "lx", "hPa", "kPa", "Pa", "dB", "bpm", "kWh", "kW", "W", "V", "kg", "km/h", "m/s", "mm", "cm"}
+
+func withoutUnit(text string) string {
+	if text == "" || text[len(text)-1]-'0' <= 9 {
+		return text
+	}
+	if i := slices.IndexFunc(units, func(u string) bool { return strings.HasSuffix(text, u) }); i >= 0 {
+		return strings.TrimSpace(strings.TrimSuffix(text, units[i]))
+	}
+	return text
+}

@@ -1,0 +1,166 @@
+package columns
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input/cell"
+	"github.com/orrery/orrery/internal/input/table"
+)
+
+var timeUnits = map[string]time.Duration{
+	"ns": time.Nanosecond, "us": time.Microsecond, "μs": time.Microsecond, "ms": time.Millisecond, "millis": time.Millisecond,
+	"milliseconds": time.Millisecond, "s": time.Second, "sec": time.Second, "secs": time.Second, "seconds": time.Second,
+	"min": time.Minute, "minutes": time.Minute, "h": time.Hour, "hours": time.Hour, "day": 24 * time.Hour, "days": 24 * time.Hour,
+}
+
+// CheckTimeUnit checks what the user said of times that are numbers.
+func CheckTimeUnit(name string) error {
+	return fault.OneOf("--time-unit", name, "ns", "us", "ms", "s", "min", "h", "days", "spreadsheet")
+}
+
+// A timeReader reads a row's time. It fails with errNoTime for a cell of another sort.
+type timeReader func(row int, cells []string) (time.Time, error)
+
+var errNoTime = errors.New("not a time")
+
+// times chooses how to read the time column.
+func (p *plan) times(numbers *numberReader) (timeReader, error) {
+	switch c := &p.profiles[p.time]; {
+	case c.mostly(c.dates) && p.sink.TimeUnit == "":
+		return p.dates()
+	case c.mostly(c.clocks):
+		return p.clocks(), nil
+	case c.mostly(c.numbers):
+		return p.counts(numbers)
+	}
+	return p.dates()
+}
+
+// stamp reads a date, with the time of day from its own column if there is one.
+func (p *plan) stamp(cells []string) (cell.Stamp, bool) {
+	s, ok := cell.ParseStamp(cells[p.time])
+	if p.clock != absent && ok {
+		var clock cell.Stamp
+		clock, ok = cell.ParseStamp(cells[p.clock])
+		s.Clock, s.Zoned, s.Offset, s.Unknown = clock.Clock, clock.Zoned, clock.Offset, clock.Unknown
+	}
+	return s, ok && s.HasDate
+}
+
+// dates reads as many rows as it takes to learn the order of day and month.
+func (p *plan) dates() (timeReader, error) {
+	column, name := cell.Dates{Given: p.sink.Dates, Era: cell.Recent}, p.table.Names[p.time]
+	wanted := make([]bool, len(p.taken))
+	if wanted[p.time] = true; p.clock != absent {
+		wanted[p.clock] = true
+	}
+	seen := false
+	if err := p.table.Scan(wanted, func(row int, cells []string) error {
+		s, ok := p.stamp(cells)
+		if !ok {
+			return nil // the reading of the rows sees to it
+		}
+		if doubt := column.See(&s, cells[p.time], row); doubt != nil {
+			return p.table.Fault(row, "%s", doubt.In(name))
+		}
+		if seen = true; column.Settled() {
+			return table.Stop
+		}
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	order, doubt := column.Order()
+	if doubt != nil {
+		return nil, p.table.Fault(doubt.Row, "%s", doubt.In(name))
+	}
+	if seen && !column.Evident() && p.sink.Dates == "" {
+		p.sink.Notice(0, "dates were read as %s; --dates names another order", order.Words())
+	}
+	_, suffix := key(name)
+	return func(row int, cells []string) (time.Time, error) {
+		s, ok := p.stamp(cells)
+		if !ok {
+			return time.Time{}, errNoTime
+		}
+		day, ok := s.Day(order, cell.Recent)
+		if !ok && s.YearFirst() {
+			day, ok = s.Day("ymd", cell.Recent)
+		}
+		if !ok || s.Unknown != "" {
+			return day, p.table.Fault(row, "%q in column %q is not a date in the form %s; correct it or delete the row", cells[p.time], name, order.Words())
+		}
+		s.Zoned = s.Zoned || suffix == "utc" || suffix == "gmt"
+		return p.sink.Moment(day, &s, row), nil
+	}, nil
+}
+
+// clocks reads times of day. One that goes back by more than half a day is past midnight.
+func (p *plan) clocks() timeReader {
+	year, month, date := p.sink.Origin().In(cmp.Or(p.sink.Zone, time.UTC)).Date()
+	day, last := time.Date(year, month, date, 0, 0, 0, 0, time.UTC), time.Duration(0)
+	return func(row int, cells []string) (time.Time, error) {
+		s, ok := cell.ParseStamp(cells[p.time])
+		if !ok || s.HasDate || s.Unknown != "" {
+			return time.Time{}, errNoTime
+		}
+		if s.Clock < last-12*time.Hour {
+			day = day.AddDate(0, 0, 1)
+		}
+		last = s.Clock
+		return p.sink.Moment(day, &s, row), nil
+	}
+}
+
+// counts reads numbers: times since 1970, a spreadsheet's days since 1900, or times since the start.
+func (p *plan) counts(numbers *numberReader) (timeReader, error) {
+	c, name := &p.profiles[p.time], p.table.Names[p.time]
+	letters, suffix := key(name)
+	unit := cmp.Or(timeUnits[p.sink.TimeUnit], timeUnits[suffix], timeUnits[letters])
+	first, _ := cell.Number(strings.Replace(c.first, ",", ".", 1), '.')
+	serial := p.sink.TimeUnit == "spreadsheet"
+	if looksSerial := unit == 0 && first >= 20_000 && first < 80_000; looksSerial && !serial && !strings.Contains(letters, "dat") {
+		return nil, p.table.Fault(0, "%q in column %q may be a spreadsheet's date or a count of seconds; say which with --time-unit spreadsheet or --time-unit s", c.first, name)
+	} else if looksSerial && !serial {
+		serial = true
+		p.sink.Notice(0, "column %q was read as a spreadsheet's dates; --time-unit names another unit", name)
+	}
+	// A logger's milliseconds since it was switched on pass 1e8 within two days.
+	since1970 := !serial && c.mostly(c.epochs) && (unit == 0 || unit == cell.EpochUnit(first) || p.sink.TimeUnit == "" && first >= 1e9)
+	origin := time.Unix(0, 0).UTC()
+	switch {
+	case serial:
+		unit = 24 * time.Hour
+	case !since1970 && unit == 0:
+		p.sink.Notice(0, "column %q was read as seconds since the start; --time-unit names another unit", name)
+		unit = time.Second
+		fallthrough
+	case !since1970:
+		origin = p.sink.Origin()
+	}
+	return func(row int, cells []string) (time.Time, error) {
+		text := strings.TrimSpace(cells[p.time])
+		v, ok, err := numbers.read(p.time, text)
+		if err != nil || !ok {
+			return origin, cmp.Or(err, errNoTime)
+		}
+		if numbers.marks[p.time] == ',' {
+			text = strings.Replace(strings.ReplaceAll(text, ".", ""), ",", ".", 1)
+		}
+		if since1970 {
+			unit = cell.EpochUnit(v)
+		}
+		span, ok := cell.Span(text, unit)
+		switch {
+		case !ok:
+			return origin, errNoTime
+		case serial: // a float's days are good to a microsecond at best
+			return p.sink.Moment(time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC), &cell.Stamp{Clock: span.Round(time.Millisecond)}, row), nil
+		}
+		return origin.Add(span), nil
+	}, nil
+}

@@ -1,0 +1,216 @@
+package mcap
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A rosType is a message's fields, or a primitive, which has none.
+type rosType struct {
+	fields []rosField
+	size   int  // of a primitive number
+	class  byte // 'u', 'i', 'f', 's' for a string, or 0 for a message
+}
+
+type rosField struct {
+	name, kind string
+	of         *rosType
+	count      int // single, sequence, or the length of an array
+}
+
+const (
+	single   = -1
+	sequence = -2
+	maxDepth = 32
+)
+
+var (
+	primitives = map[string]*rosType{
+		"bool": {size: 1, class: 'u'}, "byte": {size: 1, class: 'u'}, "char": {size: 1, class: 'u'}, "string": {class: 's'},
+		"uint8": {size: 1, class: 'u'}, "uint16": {size: 2, class: 'u'}, "uint32": {size: 4, class: 'u'}, "uint64": {size: 8, class: 'u'},
+		"int8": {size: 1, class: 'i'}, "int16": {size: 2, class: 'i'}, "int32": {size: 4, class: 'i'}, "int64": {size: 8, class: 'i'},
+		"float32": {size: 4, class: 'f'}, "float64": {size: 8, class: 'f'},
+	}
+	// A field is a type, perhaps with a bound and brackets, and a name; a constant goes on with "=".
+	fieldLine = regexp.MustCompile(`^([\w/]+)(?:<=\d+)?(\[(<=)?(\d{0,9})\])?\s+(\w+)\s*(=)?`)
+	divider   = regexp.MustCompile(`(?m)^={3,}\s*\n(?:MSG|SRV): *(\S+)`)
+)
+
+// These are left out of some recordings. A service's event wraps its request and response.
+const (
+	wellKnown = `
+===
+MSG: builtin_interfaces/Time
+int32 sec
+uint32 nanosec
+===
+MSG: builtin_interfaces/Duration
+int32 sec
+uint32 nanosec
+===
+MSG: std_msgs/Header
+builtin_interfaces/Time stamp
+string frame_id
+`
+	serviceEvent = `uint8 event_type
+builtin_interfaces/Time stamp
+char[16] client_gid
+int64 sequence_number
+Request_[<=1] request
+Response_[<=1] response
+===
+MSG: %[1]s/Request_
+%[2]s
+===
+MSG: %[1]s/Response_
+%[3]s`
+)
+
+// parseROS reads the definition of a message, followed by those of the types within it.
+func parseROS(name, text string) (*rosType, error) {
+	short := strings.NewReplacer("/msg/", "/", "/srv/", "/").Replace
+	name = short(name)
+	if request, response, ok := strings.Cut("\n"+text, "\n---"); ok && strings.HasSuffix(name, "_Event") {
+		text = fmt.Sprintf(serviceEvent, packageOf(name), request, response)
+	}
+	text += wellKnown
+	texts, owner, from := map[string]string{}, name, 0
+	for _, at := range append(divider.FindAllStringSubmatchIndex(text, -1), []int{len(text), len(text), 0, 0}) {
+		if _, known := texts[owner]; !known {
+			texts[owner] = text[from:at[0]]
+		}
+		owner, from = short(text[at[2]:at[3]]), at[1]
+	}
+	return resolve(name, texts, map[string]*rosType{}, 0)
+}
+
+func packageOf(name string) string {
+	first, _, _ := strings.Cut(name, "/")
+	return first
+}
+
+func resolve(name string, texts map[string]string, done map[string]*rosType, depth int) (*rosType, error) {
+	if t := done[name]; t != nil {
+		return t, nil
+	}
+	text, known := texts[name]
+	if !known || depth > maxDepth {
+		return nil, fmt.Errorf("the type %.60s is not defined, or not plain", name)
+	}
+	t := &rosType{}
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		m := fieldLine.FindStringSubmatch(line)
+		switch {
+		case line == "" || line[0] == '#' || m != nil && m[6] != "":
+			continue
+		case m == nil:
+			return nil, fmt.Errorf("the line %.60q of its definition is not understood", line)
+		}
+		f := rosField{name: m[5], kind: strings.Replace(m[1], "/msg/", "/", 1), of: primitives[m[1]], count: single}
+		if m[3] != "" || m[2] == "[]" {
+			f.count = sequence
+		} else if m[2] != "" {
+			f.count, _ = strconv.Atoi(m[4]) // nine digits at most
+		}
+		if f.kind == "Header" {
+			f.kind = "std_msgs/Header"
+		} else if !strings.Contains(f.kind, "/") {
+			f.kind = packageOf(name) + "/" + f.kind
+		}
+		if f.of == nil {
+			var err error
+			if f.of, err = resolve(f.kind, texts, done, depth+1); err != nil {
+				return nil, err
+			}
+		}
+		t.fields = append(t.fields, f)
+	}
+	done[name] = t
+	return t, nil
+}
+
+// decodeCDR visits the fields of a message in plain CDR, of either byte order and either version.
+func decodeCDR(t *rosType, data []byte, out *fields) error {
+	if len(data) < 4 || data[0] != 0 || data[1]&^1 != 0 && data[1]&^1 != 6 {
+		return errors.New("it is not plain CDR")
+	}
+	c := &cursor{data: data[4:], order: binary.BigEndian, align: 8}
+	if data[1]&1 == 1 {
+		c.order = binary.LittleEndian
+	}
+	if data[1] >= 6 {
+		c.align = 4
+	}
+	c.value(t, "", out)
+	return c.err
+}
+
+// value reads one value, and keeps it unless out is nil.
+func (c *cursor) value(t *rosType, path string, out *fields) {
+	switch bits := 8 * t.size; t.class {
+	case 's':
+		out.addText(path, strings.ToValidUTF8(strings.TrimRight(c.text(), "\x00"), "\ufffd"))
+	case 'u':
+		out.addNumber(path, float64(c.uint(t.size)))
+	case 'i':
+		out.addNumber(path, float64(int64(c.uint(t.size))<<(64-bits)>>(64-bits)))
+	case 'f':
+		if raw := c.uint(t.size); t.size == 8 {
+			out.addNumber(path, math.Float64frombits(raw))
+		} else { // 21.3 was meant, not 21.299999237
+			v, _ := strconv.ParseFloat(strconv.FormatFloat(float64(math.Float32frombits(uint32(raw))), 'g', -1, 32), 64)
+			out.addNumber(path, v)
+		}
+	default:
+		if len(t.fields) == 0 {
+			c.take(1) // an empty structure has one byte
+		}
+		for i := 0; i < len(t.fields) && c.err == nil; i++ {
+			c.field(&t.fields[i], path, out)
+		}
+	}
+}
+
+func (c *cursor) field(f *rosField, path string, out *fields) {
+	if f.kind == "builtin_interfaces/Time" || f.kind == "std_msgs/Header" {
+		out = nil // the log time stands for these
+	}
+	if out != nil {
+		path = dotted(path, f.name)
+	}
+	if f.count == single {
+		c.value(f.of, path, out)
+		return
+	}
+	if c.align == 4 && f.of.size == 0 {
+		c.uint(4) // version 2 gives the size of a list of strings or messages
+	}
+	count := uint64(f.count)
+	if f.count == sequence {
+		count = c.uint(4)
+	}
+	if count > uint64(len(c.data)-c.at) || f.count == 0 {
+		c.err = errShort
+	}
+	if count > maxItems && out != nil {
+		out.long, out = out.long+1, nil
+	}
+	if out == nil && f.of.size > 0 && count > 0 {
+		c.pad(f.of.size)
+		c.take(count * uint64(f.of.size))
+		return
+	}
+	for i := 0; uint64(i) < count && c.err == nil; i++ {
+		if out == nil {
+			c.value(f.of, "", nil)
+		} else {
+			c.value(f.of, indexed(path, i), out)
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package sensors
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/cell"
+	"github.com/orrery/orrery/sensors/internal/columns"
+	"github.com/orrery/orrery/sensors/internal/gather"
+	"github.com/orrery/orrery/sim/event"
+)
+
+// Options say what a file leaves open. Most files need none. Each is also a flag of
+// "orrery import", which docs/import.md describes.
+type Options struct {
+	// Conversation picks one from an export, by its name or its number from 1. Empty means
+	// all, except in a LoCoMo file, where it means the first.
+	Conversation string
+	// Captions adds the caption of a LoCoMo turn's photo to the turn's text.
+	Captions bool
+
+	Map      string // a table's columns, as in "time=Date+Clock,text=Body"
+	Timezone string // of times that name none
+	Start    string // of a file that has no dates
+	TimeUnit string // of times that are numbers
+	Dates    string // dmy, mdy or ymd
+	Decimal  string // point or comma
+	Encoding string // of text that is neither Unicode nor Windows-1252
+
+	// Perceive turns a video or a recording of sound into events. Without it they are refused.
+	Perceive func(Media) (format string, err error)
+}
+
+// Media is a file for Options.Perceive.
+type Media struct {
+	Path string
+	// Start returns the moment of its first frame, given the one that it names, which may be zero.
+	Start  func(created time.Time) time.Time
+	Emit   func(event.Event) error
+	Notice func(text string)
+}
+
+func newImporter(o Options) (*importer, error) {
+	zone, badZone := cell.Zone(o.Timezone)
+	mapping, badMap := columns.ParseMapping(o.Map)
+	if err := cmp.Or(badZone, badMap, cell.CheckSpelling(o.Dates, o.Decimal), input.CheckEncoding(o.Encoding), columns.CheckTimeUnit(o.TimeUnit)); err != nil {
+		return nil, err
+	}
+	settings := gather.Settings{
+		Conversation: o.Conversation, Captions: o.Captions, Zone: zone, Dates: cell.Order(o.Dates), Decimal: cell.MarkNamed(o.Decimal), TimeUnit: o.TimeUnit,
+	}
+	if o.Start != "" {
+		start, err := gather.New(settings).Time(o.Start, 0)
+		if err != nil || gather.CheckYear(start) != "" {
+			return nil, fault.Errorf("--start is %q; give a time such as 2025-03-01T09:00", o.Start)
+		}
+		settings.Start = start
+	}
+	return &importer{sink: gather.New(settings), mapping: mapping, options: o}, nil
+}
