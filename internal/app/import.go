@@ -1,0 +1,106 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/sensors"
+	"github.com/orrery/orrery/sim/event"
+)
+
+// ImportResult is what import gives.
+type ImportResult struct {
+	Format        string               `json:"format"`
+	Events        int64                `json:"events"`
+	Skipped       int64                `json:"skipped"`
+	Kinds         map[event.Kind]int64 `json:"kinds"`
+	First         time.Time            `json:"first"`
+	Last          time.Time            `json:"last"`
+	Sensors       []string             `json:"sensors"`
+	Conversations []string             `json:"conversations"`
+	Notices       []string             `json:"notices"`
+	Out           string               `json:"out,omitempty"` // empty if nothing was written
+}
+
+// Import merges files into JSON lines at o.Out. Without it, it only says what they hold.
+func Import(ctx context.Context, paths []string, o Options) (*ImportResult, error) {
+	if _, err := os.Lstat(o.Out); err == nil {
+		return nil, fault.At(o.Out, 0, 0, "it exists, and results are never overwritten; give --out a new file's name, such as events.jsonl")
+	}
+	if slices.Contains([]string{".csv", ".tsv", ".parquet", ".arrow", ".gz", ".zip"}, strings.ToLower(filepath.Ext(o.Out))) {
+		return nil, fault.At(o.Out, 0, 0, "import writes JSON lines; give --out a name that ends in .jsonl")
+	}
+	s, err := o.scenario("")
+	if err != nil {
+		return nil, err
+	}
+	s.SetData(paths...)
+	s.Perceive = o.perceive(ctx, s)
+	trace, err := interruptible(ctx, s.Import)
+	if err != nil {
+		return nil, err
+	}
+	defer trace.Close()
+	for _, notice := range trace.Notices {
+		fmt.Fprintln(o.Log, "notice:", notice)
+	}
+	if o.Out != "" {
+		if err := writeEvents(ctx, trace, o.Out); err != nil {
+			return nil, err
+		}
+	}
+	return &ImportResult{
+		Format: trace.Format, Events: trace.Count, Skipped: trace.Skipped, Kinds: trace.Kinds, First: trace.First, Last: trace.Last, Out: o.Out,
+		Sensors: append([]string{}, trace.Sensors...), Conversations: append([]string{}, trace.Conversations...), Notices: append([]string{}, trace.Notices...),
+	}, nil
+}
+
+// interruptible gives up waiting for a long read when the command is interrupted, and so about to exit.
+func interruptible(ctx context.Context, read func() (*sensors.Trace, error)) (*sensors.Trace, error) {
+	var trace *sensors.Trace
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		trace, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return trace, err
+	case <-ctx.Done():
+		return nil, errors.New("interrupted while reading; nothing was written")
+	}
+}
+
+// writeEvents leaves a whole file or none.
+func writeEvents(ctx context.Context, trace *sensors.Trace, path string) error {
+	partial := path + ".partial"
+	err := os.MkdirAll(filepath.Dir(path), 0o755)
+	file, failed := os.Create(partial)
+	if cause, ok := errors.AsType[*fs.PathError](cmp.Or(err, failed)); ok {
+		return fault.At(path, 0, 0, "cannot write it: %v; choose another --out", cause.Err)
+	}
+	stop := context.AfterFunc(ctx, func() { _ = file.Close() }) // which fails the next write
+	_, err = trace.WriteTo(file)
+	if stop() {
+		err = errors.Join(err, file.Close())
+	} else {
+		err = errors.New("interrupted")
+	}
+	if err == nil {
+		err = os.Rename(partial, path)
+	}
+	if err != nil {
+		return errors.Join(fmt.Errorf("%s was not written: %w", path, err), os.Remove(partial))
+	}
+	return nil
+}
