@@ -1,0 +1,81 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/orrery/orrery/internal/models/chat"
+	"github.com/orrery/orrery/scenarios"
+	"github.com/orrery/orrery/sensors"
+	"github.com/orrery/orrery/sensors/camera"
+	"github.com/orrery/orrery/sensors/hearing"
+	"github.com/orrery/orrery/sim/event"
+)
+
+// Transcriber says what turns the sound of a file into words.
+type Transcriber struct{ URL, Model, Language string }
+
+// perceive watches and listens to a file as a live run would, but as fast as it can.
+func (o Options) perceive(ctx context.Context, s *scenarios.Scenario) func(sensors.Media) (string, error) {
+	return func(m sensors.Media) (string, error) {
+		media, err := camera.Probe(ctx, m.Path)
+		if err != nil {
+			return "", err
+		}
+		start := m.Start(media.Created)
+		if media.Audio {
+			heard := false
+			t := o.Transcriber
+			by, err := hearing.ReadFile(ctx, hearing.Options{Source: m.Path, URL: t.URL, Model: t.Model, Language: t.Language, Log: o.Log},
+				start, o.mediaProgress("listened to"), func(e event.Event) error { heard = true; return m.Emit(e) })
+			switch {
+			case err == nil:
+				m.Notice("its sound was transcribed by " + by)
+			case media.Video && t.URL == "" && !heard && ctx.Err() == nil:
+				m.Notice(fmt.Sprintf("its sound was left out: %v", err))
+			default:
+				return "", err
+			}
+		}
+		if !media.Video {
+			return "audio", nil
+		}
+		vision, err := visionOf(s)
+		if err != nil {
+			return "", err
+		}
+		by, err := camera.ReadFile(ctx, camera.Options{Source: m.Path, Vision: vision, Log: o.Log}, start, o.mediaProgress("watched"), m.Emit)
+		m.Notice("its pictures were described by " + by)
+		return "video", errors.Join(err, ctx.Err())
+	}
+}
+
+// visionOf returns the scenario's vision model, or nil for the local detector.
+func visionOf(s *scenarios.Scenario) (*camera.Vision, error) {
+	models, err := chat.Open(s.Settings.Models.Settings, chat.Options{Seed: s.Seed})
+	if err != nil || !models.Has(chat.Vision) {
+		return nil, err
+	}
+	return &camera.Vision{
+		Name: models.Name(chat.Vision), URL: s.Settings.Models.Vision.URL,
+		Ask: func(ctx context.Context, system, prompt string, jpeg []byte) (string, error) {
+			request := chat.Prompt(system, prompt)
+			request.Messages[0].Images = []chat.Image{{MIME: "image/jpeg", Data: jpeg}}
+			reply, _, err := models.Ask(ctx, chat.Vision, request)
+			return reply.Text, err
+		},
+	}, models.Ready()
+}
+
+func (o Options) mediaProgress(did string) func(done, total time.Duration) {
+	const every = 5 * time.Second
+	next := time.Now().Add(every)
+	return func(done, total time.Duration) {
+		if time.Now().After(next) {
+			next = time.Now().Add(every)
+			fmt.Fprintf(o.Log, "%s %v of %v\n", did, done.Round(time.Second), total.Round(time.Second))
+		}
+	}
+}
