@@ -95,6 +95,7 @@ linters:
             - github.com/orrery/orrery/sensors
             - github.com/orrery/orrery/sim/event
             - github.com/orrery/orrery/internal/fault
+            - github.com/orrery/orrery/internal/input
             - github.com/orrery/orrery/sim/mind
             - github.com/orrery/orrery/internal/models
           deny: *ours

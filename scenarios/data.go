@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/fault"
-	"github.com/orrery/orrery/internal/input/cell"
+	spelling "github.com/orrery/orrery/internal/input/cell"
 	"github.com/orrery/orrery/internal/input/table"
 	"github.com/orrery/orrery/sensors"
 )
@@ -62,7 +62,7 @@ func (s *Scenario) Open() (*sensors.Trace, error) {
 	for i := range s.Sensors {
 		name := &s.Sensors[i].Name
 		// A spreadsheet may have changed the case or spacing of a column's name.
-		near := slices.IndexFunc(trace.Sensors, func(has string) bool { return cell.Fold(has) == cell.Fold(*name) })
+		near := slices.IndexFunc(trace.Sensors, func(has string) bool { return spelling.Fold(has) == spelling.Fold(*name) })
 		switch {
 		case slices.Contains(trace.Sensors, *name):
 		case near >= 0:

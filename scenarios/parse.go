@@ -32,6 +32,7 @@ func (s *Scenario) parse(file string, text []byte) error {
 		"fiction":     s.readFiction,
 		"seed":        s.readSeed,
 		"premises":    s.readPremises,
+		"data":        s.readData,
 		"sensors":     s.readSensors,
 		"rules":       s.readRules,
 		"reviews":     s.readReviews,

@@ -3,14 +3,11 @@ package scenarios
 import (
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/sensors"
@@ -24,6 +21,8 @@ var shipped embed.FS
 type Scenario struct {
 	sim.Setup
 	Sweep SweepPlan
+	// Perceive lets the trace's files be video or sound; see sensors.Options.
+	Perceive func(sensors.Media) (string, error) `json:"-"`
 
 	source      string // where it came from, for messages
 	shippedData string // the name of its trace, if that is in the binary too
@@ -80,55 +79,11 @@ func Load(path string) (*Scenario, error) {
 	if err := s.parse(path, text); err != nil {
 		return nil, err
 	}
-	for _, setting := range []*string{&s.Settings.Data, &s.Settings.Bootstrap.From} {
-		if file := filepath.FromSlash(*setting); file != "" && !filepath.IsAbs(file) {
-			*setting = filepath.Join(filepath.Dir(path), file)
-		}
+	s.rootData(filepath.Dir(path))
+	if from := filepath.FromSlash(s.Settings.Bootstrap.From); from != "" && !filepath.IsAbs(from) {
+		s.Settings.Bootstrap.From = filepath.Join(filepath.Dir(path), from)
 	}
 	return s, nil
-}
-
-// Open reads and checks the scenario's trace. Its notices include any sensor
-// that nothing maps. Close it when done.
-func (s *Scenario) Open() (*sensors.Trace, error) {
-	trace, err := s.read()
-	if err != nil {
-		return nil, err
-	}
-	if end := trace.Last.Add(time.Duration(s.Settings.Run.Tail * float64(time.Second))); end.After(time.Unix(0, math.MaxInt64)) {
-		return nil, errors.Join(fault.At(s.source, 0, 0, "with run.tail the run would pass April 2262, where its clock ends; shorten it"), trace.Close())
-	}
-	var mapped []string
-	for _, sensor := range s.Sensors {
-		if !slices.Contains(trace.Sensors, sensor.Name) && !slices.Contains(mapped, sensor.Name) {
-			trace.Notices = append(trace.Notices, fmt.Sprintf("the scenario maps the sensor %q, which the trace does not have%s",
-				sensor.Name, fault.Suggest(sensor.Name, trace.Sensors)))
-		}
-		mapped = append(mapped, sensor.Name)
-	}
-	for _, name := range trace.Sensors {
-		if !slices.Contains(mapped, name) {
-			trace.Notices = append(trace.Notices, fmt.Sprintf("nothing maps the sensor %q, so its readings are recorded and do not reach the actor; add it under sensors: in a scenario", name))
-		}
-	}
-	return trace, nil
-}
-
-func (s *Scenario) read() (*sensors.Trace, error) {
-	options := sensors.Options{Conversation: s.Settings.Conversation}
-	switch data := s.Settings.Data; data {
-	case "":
-		return nil, fault.At(s.source, 0, 0, "it names no trace; add a line such as \"data: events.jsonl\", or pass --set data=FILE")
-	case s.shippedData:
-		file, err := shipped.Open(data)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		return sensors.Read(file, data, options)
-	default:
-		return sensors.Open(data, options)
-	}
 }
 
 // Copy writes a shipped scenario and its trace into a folder, for the user to

@@ -15,10 +15,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/goccy/go-json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
 	"github.com/orrery/orrery/sim/event"
 )
 
@@ -100,7 +100,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			return text
 		}
 		forms := map[string]string{
-			"BOM":            utf8BOM + clean,
+			"BOM":            "\ufeff" + clean,
 			"CRLF":           strings.ReplaceAll(clean, "\n", "\r\n"),
 			"CR":             strings.ReplaceAll(clean, "\n", "\r"),
 			"blank lines":    "\n" + strings.ReplaceAll(clean, "\n", " \n\t\n"),
@@ -144,18 +144,17 @@ func TestBadLinesAreNamed(t *testing.T) {
 		start + `"kind":"sensor","name":"a","value":nan}`:       `t:3:67: nan is not a finite number`,
 		start + `"kind":"sensor","name":"","value":1}`:          `t:3:55: "name" is ""`,
 		start + `"kind":"tool","name":"a","ok":2}`:              `t:3:62: "ok" is 2; it must be true or false`,
-		start + `"kind":"scene","text":"caf` + "\xe9\"}":        `t:3:58: this is not UTF-8`,
 		start + `"kind":"scene","text":"cut`:                    `t:3:58: malformed JSON: the line ends before`,
 		start + `"kind" "scene"}`:                               `t:3:39: malformed JSON: invalid character`,
 		good + good:                                             `t:3:58: there is more after the event`,
 		"[" + good + "]":                                        `t:3:1: this is a JSON list`,
 		"time,kind,text":                                        `t:3:1: this is not a JSON object`,
 		`{"kind":"scene","text":""}`:                            `t:3: the scene event has no "time"`,
-		`{"time":1700000000,"kind":"scene","text":""}`:          `t:3:9: "time" is 1700000000; it must be a date and time`,
+		`{"time":17000,"kind":"scene","text":""}`:               `t:3:9: "time" is 17000; it must be a date and time`,
 		`{"time":"2025-02-30T09:00Z","kind":"scene","text":""}`: `t:3:9: "time" is "2025-02-30T09:00Z"; it must be a date`,
 		`{"time":"2025-03-01 09:00","kind":"scene","text":""}`:  `t:3:9: "time" is "2025-03-01 09:00"; it must be followed by its time zone`,
 		`{"time":"2262-01-01T00:00Z","kind":"scene","text":""}`: `t:3:9: "time" is "2262-01-01T00:00Z"; it must be within the years`,
-		strings.Repeat(" ", maxLine):                            `t:3: the line is longer than 16 MiB`,
+		strings.Repeat(" ", input.MaxLine):                      `t:3: the line is longer than 16 MiB`,
 	} {
 		wantFault(t, good+"\r\n\n"+line+"\n"+good, Options{}, want)
 	}
@@ -165,8 +164,8 @@ func TestBadLinesAreNamed(t *testing.T) {
 	if _, err := Read(strings.NewReader(long[:len(long)/2]), "t", Options{}); !fault.Is(err) || !strings.Contains(err.Error(), "cut short") {
 		t.Errorf("half a gzip file: %v", err)
 	}
-	for _, path := range []string{"testdata/absent.jsonl", "testdata"} {
-		if _, err := Open(path, Options{}); !fault.Is(err) || !strings.HasPrefix(err.Error(), path+": cannot read") {
+	for path, want := range map[string]string{"testdata/absent.jsonl": ": cannot read", t.TempDir(): ": it holds no chat export"} {
+		if _, err := Open(path, Options{}); !fault.Is(err) || !strings.HasPrefix(err.Error(), path+want) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
@@ -212,25 +211,6 @@ func FuzzRead(f *testing.F) {
 		for _, e := range events {
 			if !(e.Stress >= 0 && e.Stress <= 1) || e.Value*0 != 0 || !utf8.ValidString(e.ID+e.From+e.Text+e.Name+e.Args) {
 				t.Fatalf("let through: %+v", e)
-			}
-		}
-	})
-}
-
-// The quick reading of a plain line must never differ from the JSON decoder's.
-func FuzzPlainLine(f *testing.F) {
-	for line := range strings.Lines(sample(f, "kinds.jsonl")) {
-		f.Add([]byte(strings.TrimSpace(line)))
-	}
-	for _, value := range []string{"01", "1.", ".5", "-", "1e", "+1", "-0.0E+1", "0x1", "1,", "\"\t\"", "\"\xff\"", "\"é\"", `1}`} {
-		f.Add([]byte(`{"value":` + value + "}"))
-	}
-	f.Fuzz(func(t *testing.T, line []byte) {
-		var plain record
-		if plain.splitPlain(line) {
-			p := &lineParser{line: line, decoder: jsontext.NewDecoder(&bytes.Buffer{})}
-			if err := p.split(); err != nil || p.record != plain {
-				t.Fatalf("plain %+v, but the decoder %+v, %v", plain, p.record, err)
 			}
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input"
@@ -116,6 +117,14 @@ func collect(paths []string, options Options, read func(*importer, string) error
 	if err != nil {
 		_ = sink.Events.Close() // the first error is the one that helps
 		return nil, err
+	}
+	for i, notice := range sink.Notices { // they quote the files, and are shown in terminals
+		sink.Notices[i] = strings.Map(func(r rune) rune {
+			if unicode.IsControl(r) {
+				return ' '
+			}
+			return r
+		}, notice)
 	}
 	return &Trace{
 		Format: strings.Join(im.formats, "+"), Count: sink.Count, Skipped: sink.Skipped, Kinds: sink.Kinds, First: sink.First, Last: sink.Last,

@@ -32,10 +32,11 @@ type Settings struct {
 	actor.Params
 	Models    modelSettings     `yaml:"models"`
 	Run       runSettings       `yaml:"run"`
+	Import    importSettings    `yaml:"import"`
 	Bootstrap bootstrapSettings `yaml:"bootstrap"`
 
-	Data         string `yaml:"data" doc:"the trace file; in a scenario, relative to that file"`
-	Conversation string `yaml:"conversation" doc:"which of a LoCoMo file's conversations to run, by number from 1 or by sample_id; the first if empty"`
+	Data         string `yaml:"data" doc:"the file of events, or any that orrery import reads; a scenario may list several, relative to itself"`
+	Conversation string `yaml:"conversation" doc:"which of a file's conversations to run, by name or by number from 1; if empty, all, or a LoCoMo file's first"`
 }
 
 type modelSettings struct {

@@ -12,6 +12,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		runCommand(),
+		importCommand(),
 		replayCommand(),
 		forkCommand(),
 		diffCommand(),

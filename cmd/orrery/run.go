@@ -14,21 +14,24 @@ import (
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "run SCENARIO|TRACE",
-		Short: "Run an actor through a scenario or a trace file, and chart it",
+		Use:   "run SCENARIO|FILE [FILE...]",
+		Short: "Run an actor through a scenario or your own files, and chart it",
 		Example: `  orrery run first-day
   orrery run events.jsonl --set inner.noise=0 --out quiet
-  orrery run locomo.json --set conversation=2`,
-		Args: cobra.ExactArgs(1),
+  orrery run locomo.json --set conversation=2
+  orrery run chat.txt office.csv --timezone Europe/Oslo --map stress=CO2:500..1800
+  orrery run occupancy office.csv`,
+		Args: cobra.MinimumNArgs(1),
 	}
 	flags := share(cmd, "out", "seed", "set", "threads", "backend")
 	noReport := cmd.Flags().Bool("no-report", false, "leave out report.html")
+	reading := importFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts, err := flags.options()
 		if err != nil {
 			return err
 		}
-		return flags.printRun(app.Run(cmd.Context(), args[0], !*noReport, opts))
+		return flags.printRun(app.Run(cmd.Context(), args, !*noReport, reading(opts)))
 	}
 	return cmd
 }

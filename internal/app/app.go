@@ -13,4 +13,6 @@ type Options struct {
 	Backend string
 	Cluster Temporal  // where cells run; this machine if its Address is empty
 	Log     io.Writer // progress and notices
+
+	Transcriber Transcriber // for files with sound
 }

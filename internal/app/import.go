@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/scenarios"
 	"github.com/orrery/orrery/sensors"
 	"github.com/orrery/orrery/sim/event"
 )
@@ -62,6 +63,19 @@ func Import(ctx context.Context, paths []string, o Options) (*ImportResult, erro
 		Format: trace.Format, Events: trace.Count, Skipped: trace.Skipped, Kinds: trace.Kinds, First: trace.First, Last: trace.Last, Out: o.Out,
 		Sensors: append([]string{}, trace.Sensors...), Conversations: append([]string{}, trace.Conversations...), Notices: append([]string{}, trace.Notices...),
 	}, nil
+}
+
+// scenarioOver loads the first path. Any others are its data, beside the first if that is data too.
+func (o Options) scenarioOver(paths []string) (*scenarios.Scenario, error) {
+	s, err := o.scenario(paths[0])
+	switch {
+	case err != nil, len(paths) == 1:
+	case s.Settings.Data == paths[0]:
+		s.SetData(paths...)
+	default:
+		s.SetData(paths[1:]...)
+	}
+	return s, err
 }
 
 // interruptible gives up waiting for a long read when the command is interrupted, and so about to exit.

@@ -11,6 +11,7 @@ import (
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/sensors"
 	"github.com/orrery/orrery/sim"
 )
 
@@ -25,20 +26,21 @@ type RunResult struct {
 	Seconds  float64     `json:"seconds"`          // that the run took, without its report
 }
 
-// Run plays a scenario or a trace file to a new actor, and reports on it unless told not to.
+// Run plays a scenario, or files of events, to a new actor, and reports on it unless told not to.
 // It may return both a result and an error: the run is then valid as far as it got.
-func Run(ctx context.Context, path string, report bool, o Options) (*RunResult, error) {
+func Run(ctx context.Context, paths []string, report bool, o Options) (*RunResult, error) {
 	began := time.Now()
-	s, err := o.scenario(path)
+	s, err := o.scenarioOver(paths)
 	if err != nil {
 		return nil, err
 	}
-	events, err := s.Open()
+	s.Perceive = o.perceive(ctx, s)
+	events, err := interruptible(ctx, s.Open)
 	if err != nil {
 		return nil, err
 	}
 	defer events.Close()
-	if events.Conversation != "" && s.Description == "" {
+	if events.Format == sensors.LoCoMo && s.Description == "" {
 		s.Description = fmt.Sprintf("LoCoMo conversation %s, one of %d in the file.", events.Conversation, len(events.Conversations))
 	}
 	options := o.simOptions(events.First, events.Last)
