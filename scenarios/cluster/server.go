@@ -62,6 +62,9 @@ func (m member) mismatch(other member) string {
 // lobby is a queue that has no tasks. Everyone polls it, so that a mismatch is seen and said.
 const lobby = "orrery-lobby"
 
+// silence takes the SDK's log. What matters in it comes back as an error, or shows in the lobby.
+var silence = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
+
 // link is a connection to the server.
 type link struct {
 	client.Client
@@ -108,7 +111,7 @@ func (t Temporal) join(ctx context.Context, role string, logTo io.Writer) (l *li
 	dialing, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	l.Client, err = client.DialContext(dialing, client.Options{
-		HostPort: t.Address, Namespace: l.Namespace, Identity: l.self.String(), Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler)),
+		HostPort: t.Address, Namespace: l.Namespace, Identity: l.self.String(), Logger: silence,
 	})
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("no Temporal server answers at %s (%w); start one, as with 'temporal server start-dev'", t.Address, err))

@@ -163,7 +163,7 @@ func (h *hand) batch(ctx context.Context, t task) (string, error) {
 	job, done := h.use(f, t)
 	defer done()
 	if job.err != nil {
-		return "", job.err
+		return "", fmt.Errorf("the worker at %s cannot run the job: %w", h.self.name, job.err)
 	}
 	finished := map[int]jobs.Record{}
 	if err := f.finished(t.Batch, func(r jobs.Record) error { finished[r.Cell] = r; return nil }); err != nil {

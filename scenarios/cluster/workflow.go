@@ -21,7 +21,7 @@ const mostBatches = 1000
 
 // batchSize keeps batches few enough that their round trips cost little.
 func batchSize(cells int) int {
-	batches := min(max(cells/100, 256), mostBatches)
+	batches := min(max(cells/100, 128), mostBatches)
 	return (cells + batches - 1) / batches
 }
 
@@ -87,7 +87,7 @@ func giveOut(ctx workflow.Context, o order) error {
 	}
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		TaskQueue: o.Queue, HeartbeatTimeout: presumedDead, StartToCloseTimeout: 30 * 24 * time.Hour,
-		RetryPolicy: &temporal.RetryPolicy{InitialInterval: 200 * time.Millisecond, MaximumInterval: 3 * time.Second, MaximumAttempts: mostAttempts},
+		RetryPolicy: &temporal.RetryPolicy{InitialInterval: 200 * time.Millisecond, MaximumInterval: 2 * time.Second, MaximumAttempts: mostAttempts},
 	})
 	for _, batch := range o.Batches {
 		future := workflow.ExecuteActivity(ctx, activityName, task{o.Job, o.Plan, batch})
@@ -105,7 +105,7 @@ func giveOut(ctx workflow.Context, o order) error {
 func cause(err error) string {
 	if failed, ok := errors.AsType[*temporal.ApplicationError](err); ok {
 		text := failed.Message()
-		return "no worker could run it: " + text[:min(len(text), longestError)]
+		return text[:min(len(text), longestError)]
 	}
 	if temporal.IsTimeoutError(err) {
 		return "each worker that took its batch died or fell silent"
