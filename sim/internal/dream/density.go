@@ -8,9 +8,10 @@ import (
 
 // Distances here are squared, between unit vectors: 2 − 2·cosine.
 const (
-	horizon   = 1.6  // nothing less alike than a cosine of 0.2 is joined
+	horizon   = 1.5  // nothing less alike than a cosine of 0.25 is joined
 	softening = 0.4  // so that two near copies cannot bind a group by themselves
 	strangers = 1.8  // the distance of unrelated sentences, for a group with no beliefs outside it
+	chance = 1.1 // the pull, as a share of that on outsiders, which a pair must exceed to bind
 	neighbour = 3    // a belief's density is that at which it has this many, itself included
 	tiny      = 1e-6 // keeps a density finite
 )
@@ -114,8 +115,8 @@ func spanningTree(distance [][]float32, samples int) (tree []edge) {
 }
 
 // binding is how much harder some beliefs pull on each other than on the rest:
-// Σ mᵢmⱼ(d₀²/d² − 1) over their pairs, where 1/d₀² is their mean 1/d² with the others.
-// So a group drawn by chance has none on average. Helix's plain mᵢmⱼ/d² passes every group.
+// Σ mᵢmⱼ(d₀²/d² − 1.1) over their pairs, where 1/d₀² is their mean 1/d² with the others.
+// So a group drawn by chance has none, and nor has a large loose one. Helix's plain mᵢmⱼ/d² passes every group.
 func binding(distance [][]float32, mass []float64, members []int) (sum float64) {
 	inverse := func(i, j int) float64 { return 1 / max(float64(distance[i][j]), softening) }
 	outside, count := 1/strangers, 1.0
@@ -128,7 +129,7 @@ func binding(distance [][]float32, mass []float64, members []int) (sum float64) 
 	}
 	for n, i := range members {
 		for _, j := range members[:n] {
-			sum += float64(mass[i] * mass[j] * (float64(inverse(i, j)*count)/outside - 1))
+			sum += float64(mass[i] * mass[j] * (float64(inverse(i, j)*count)/outside - chance))
 		}
 	}
 	return sum

@@ -266,7 +266,7 @@ func (r *reader) journal(path string) error {
 	}
 	for _, e := range entries {
 		switch isBelief := strings.EqualFold(e.text("type", "entry_type", "kind"), "belief"); {
-		case isBelief && e.id() != "" && r.ids[e.id()]: // its file has it
+		case isBelief && (e.id() != "" && r.ids[e.id()] || r.texts[dream.Spaced(e.content())]): // its file has it
 		case isBelief:
 			category, named := categoryNamed(e.text("category"))
 			if !named {

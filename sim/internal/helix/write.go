@@ -3,7 +3,6 @@ package helix
 import (
 	"bytes"
 	"encoding/json"
-	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,9 +11,12 @@ import (
 	"github.com/orrery/orrery/actor"
 )
 
-// number keeps four decimals, and a form that Python reads and writes back unchanged.
+// number keeps all that the actor does, in a form that Python reads and writes back unchanged.
 func number(x float64) json.Number {
-	return json.Number(strconv.FormatFloat(math.Round(x*1e4)/1e4, 'f', -1, 64))
+	if x < 1e-4 {
+		return "0"
+	}
+	return json.Number(strconv.FormatFloat(x, 'f', -1, 32))
 }
 
 // signed drops an entry's empty texts, and adds its version and checksum.
