@@ -36,6 +36,10 @@ func (s *Scenario) parse(file string, text []byte) error {
 		"sensors":     s.readSensors,
 		"rules":       s.readRules,
 		"reviews":     s.readReviews,
+		"tools":       s.readTools,
+		"servers":     s.readServers,
+		"grants":      textsInto(&s.Grants),
+		"dropped":     textsInto(&s.Dropped),
 		"sweep":       s.readSweep,
 	}
 	set := map[string]bool{}

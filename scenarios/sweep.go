@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/internal/trace"
@@ -29,6 +30,8 @@ type SweepOptions struct {
 	Threads int       // zero for all cores
 	Cluster Cluster   // nil for this machine
 	Log     io.Writer // progress; may be nil
+	// AllowOutside lets each cell start the scenario's tool servers. No worker of a cluster ever does.
+	AllowOutside bool
 }
 
 // SweepResult is what came of a sweep. The table is results.parquet in its folder.
@@ -64,12 +67,15 @@ func Sweep(ctx context.Context, s *Scenario, dir string, options SweepOptions) (
 	if err := options.Backend.Check(); err != nil {
 		return nil, err
 	}
+	if options.AllowOutside && options.Cluster != nil {
+		return nil, fault.Errorf("a cluster's workers never touch the outside; leave out --allow-outside or --temporal")
+	}
 	w, err := openSweep(s)
 	if err != nil {
 		return nil, err
 	}
 	defer w.events.Close()
-	runner := &sweepRunner{sweep: w, first: w.events.First, source: w.events.Source, backend: options.Backend, log: options.Log}
+	runner := &sweepRunner{sweep: w, first: w.events.First, source: w.events.Source, backend: options.Backend, log: options.Log, outside: options.AllowOutside}
 	defer runner.Close()
 	if err := runner.try(ctx, options.Cluster == nil); err != nil {
 		return nil, err
@@ -87,6 +93,9 @@ func Sweep(ctx context.Context, s *Scenario, dir string, options SweepOptions) (
 	r := &SweepResult{Cells: w.cells(), Reused: results.Reused, Design: w.Scenario.Sweep.Design, Notices: append([]string{}, w.events.Notices...)}
 	if r.Embedder, r.Fiction = s.Settings.Models.Embedder, s.Fiction; runner.text == "" {
 		r.Embedder = "none"
+	}
+	if len(s.Servers) > 0 && !options.AllowOutside {
+		r.Notices = append(r.Notices, "the scenario's tool servers were not started, as a sweep touches the outside only with --allow-outside")
 	}
 	cells, spent := make([]cell, w.cells()), jobs.Spending{}
 	for n, value := range results.Values {

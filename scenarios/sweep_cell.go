@@ -48,6 +48,7 @@ type sweepRunner struct {
 	backend  kernels.Backend
 	log      io.Writer
 	readings sim.Readings
+	outside  bool
 }
 
 func (r *sweepRunner) engine(n int, onTick func(*actor.State)) (*sim.Engine, error) {
@@ -55,7 +56,7 @@ func (r *sweepRunner) engine(n int, onTick func(*actor.State)) (*sim.Engine, err
 	if err != nil {
 		return nil, err
 	}
-	return sim.New(setup, r.first, sim.Options{Backend: r.backend, Threads: 1, Log: r.log, Readings: &r.readings, OnTick: onTick})
+	return sim.New(setup, r.first, sim.Options{Backend: r.backend, Threads: 1, Log: r.log, Readings: &r.readings, OnTick: onTick, AllowOutside: r.outside})
 }
 
 // try finds what would fail every cell: a bad setting, and if they run here, a missing key or embedder.

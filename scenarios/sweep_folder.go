@@ -135,7 +135,7 @@ func OpenCell(ctx context.Context, dir string, n int, runDir string, options sim
 	}
 	setup.Name += fmt.Sprint("-cell-", n)
 	m := meter.New(w.Scenario.Sweep.Measure)
-	options.OnTick = m.Tick
+	options.OnTick, options.Experiment = m.Tick, true
 	summary, err := sim.Run(ctx, runDir, setup, w.events.Source(), options)
 	if err == nil && compared && summary.Status == sim.Finished &&
 		(summary.Digest.String() != was.Digest || !slices.Equal(m.Metrics(summary.Failures), was.Metrics)) {

@@ -21,6 +21,8 @@ const ReportFile = "report.html"
 // Erasure is what [Erase] did.
 type Erasure struct {
 	Texts []string // all that was erased, so that caches elsewhere can follow
+	// Keys name the erased thoughts and results of the actor's own that its Nexus may hold too.
+	Keys []string
 	// Remaining names the copies that it cannot reach.
 	Remaining []string
 }
@@ -54,7 +56,7 @@ func Erase(dir string, keys []string) (*Erasure, error) {
 		return nil, err
 	}
 
-	erasure, m := &Erasure{Remaining: s.remaining(a.manifest)}, a.manifest
+	erasure, m := &Erasure{Keys: ownKeys(gone), Remaining: s.remaining(a.manifest)}, a.manifest
 	for _, item := range gone {
 		if item.Text != "" {
 			erasure.Texts = append(erasure.Texts, item.Text)
@@ -80,7 +82,7 @@ func planErasing(contents *content.Store, keys []string) (*erasing, error) {
 		if err != nil {
 			return nil, err
 		}
-		if handleOf(key) > contents.Len() || item.Kind != content.Said && item.Kind != content.Premise && item.Kind != content.Derived {
+		if handleOf(key) > contents.Len() || !slices.Contains([]content.Kind{content.Said, content.Premise, content.Derived, content.Own}, item.Kind) {
 			return nil, fault.Errorf("the run has no text with the key %q; a key is %sN, with N from the column content of its events", key, keyPrefix)
 		}
 		if s.named[handleOf(key)] = true; item.Text != "" {
@@ -100,7 +102,7 @@ func planErasing(contents *content.Store, keys []string) (*erasing, error) {
 			}
 		}
 	}
-	return s, nil
+	return s, s.spread(contents)
 }
 
 // spaced returns a text's words in lower case, each between spaces, so that only whole words match.

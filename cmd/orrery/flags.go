@@ -18,7 +18,7 @@ type shared struct {
 	opts app.Options
 }
 
-// share gives cmd --json and the named flags: out, seed, set, threads, backend, temporal.
+// share gives cmd --json and the named flags: out, seed, set, threads, backend, allow-outside, temporal.
 func share(cmd *cobra.Command, names ...string) *shared {
 	s := &shared{cmd: cmd, opts: app.Options{Backend: "auto"}}
 	flags := cmd.Flags()
@@ -35,6 +35,8 @@ func share(cmd *cobra.Command, names ...string) *shared {
 			flags.IntVar(&s.opts.Threads, name, 0, "threads to use (default: all cores)")
 		case "backend":
 			flags.StringVar(&s.opts.Backend, name, "auto", "auto, scalar, avx2, avx512, neon, cuda or opencl")
+		case "allow-outside":
+			flags.BoolVar(&s.opts.AllowOutside, name, false, "start the scenario's tool servers, and let its granted tools act on the outside")
 		case "temporal":
 			clusterFlags(cmd, &s.opts.Cluster)
 		default:

@@ -17,7 +17,7 @@ import (
 func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "inspect RUN --at TICK",
-		Short:   "Explain a tick: what was proposed, what was decided and why, which memories pulled",
+		Short:   "Explain a tick: what was proposed, what was decided and why, what the mind was shown",
 		Example: "  orrery inspect runs/first-day-001 --at 300",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -42,6 +42,7 @@ func inspectCommand() *cobra.Command {
 			table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 			defer table.Flush()
 			printHappenings(table, in)
+			printTurn(table, in)
 			printCondition(table, in)
 		})
 	}
@@ -64,7 +65,7 @@ func printHappenings(w io.Writer, in *app.Inspection) {
 		}
 	}
 
-	fmt.Fprintf(w, "\nProposals (the mind is the %s)\n", in.Mind)
+	fmt.Fprintf(w, "\nProposals (the mind: %s)\n", in.Mind)
 	for _, d := range in.Decisions {
 		why := "approved"
 		if d.Policy != "" {
@@ -110,7 +111,7 @@ func printCondition(w io.Writer, in *app.Inspection) {
 		strings.Join(holding, ", "), in.Readings["severity"], in.Readings["firing_mode"], in.Readings["awareness"])
 	for _, offer := range in.Catalog {
 		switch {
-		case !offer.ForMind:
+		case !offer.ForMind || offer.Action == "callTool":
 		case offer.Available:
 			fmt.Fprintf(w, "  %s\tyes\n", offer.Action)
 		default:

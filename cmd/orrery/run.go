@@ -43,7 +43,7 @@ func forkCommand() *cobra.Command {
 		Example: "  orrery fork runs/first-day-001 --at 300 --set inner.feedback_gain=0 --out no-loop",
 		Args:    cobra.ExactArgs(1),
 	}
-	flags := share(cmd, "out", "seed", "set", "threads", "backend")
+	flags := share(cmd, "out", "seed", "set", "threads", "backend", "allow-outside")
 	noReport := cmd.Flags().Bool("no-report", false, "leave out report.html")
 	at := cmd.Flags().Uint64("at", 0, "the last `tick` that the fork shares with its parent")
 	cobra.CheckErr(cmd.MarkFlagRequired("at"))
@@ -78,6 +78,9 @@ func (s *shared) printRun(r *app.RunResult, err error) error {
 		fmt.Fprintf(w, "  ticks    %d, with %s\n", r.Ticks, counted(r.Pulses, "pulse"))
 		fmt.Fprintf(w, "  actor    peak anxiety %.2f, %s, %s, %s\n", r.PeakAnxiety, counted(r.Crises, "crisis"), counted(r.Sleeps, "sleep"), counted(r.Monologues, "monologue"))
 		fmt.Fprintf(w, "  memory   %s, %s\n", counted(r.Memories, "memory"), counted(r.Beliefs, "belief"))
+		if r.Turns > 0 {
+			fmt.Fprintf(w, "  mind     %s\n", turnLine(r))
+		}
 		if r.Rejections+r.Failures > 0 {
 			fmt.Fprintf(w, "  trouble  %s rejected and %d failed; the report and trace/decisions.parquet say why\n", counted(r.Rejections, "proposal"), r.Failures)
 		}
@@ -95,8 +98,8 @@ func counted(n uint64, noun string) string {
 	case n == 1:
 	case noun == "crisis":
 		noun = "crises"
-	case noun == "memory":
-		noun = "memories"
+	case noun == "memory" || noun == "reply":
+		noun = strings.TrimSuffix(noun, "y") + "ies"
 	default:
 		noun += "s"
 	}

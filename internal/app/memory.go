@@ -7,9 +7,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/fault"
-	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/nexus"
-	"github.com/orrery/orrery/sim"
 )
 
 // What the five intents return, on the command line and over MCP alike.
@@ -181,12 +179,8 @@ func (m *Memory) DoForget(ctx context.Context, r ForgetRequest) (MemoryErasure, 
 	if err != nil || m.Run == "" || erasure.Status != nexus.Completed && erasure.Status != nexus.Partial {
 		return erasure, err
 	}
-	inRun, err := sim.Erase(m.Run, erasure.Keys)
-	if fault.Is(err) {
+	if err = m.eraseInRun(ctx, &erasure); fault.Is(err) {
 		return MemoryErasure{}, err
-	} else if err == nil {
-		erasure.Remaining = append(erasure.Remaining, inRun.Remaining...)
-		err = models.Forget(inRun.Texts...)
 	}
 	if err != nil {
 		erasure.Status = nexus.Partial

@@ -74,7 +74,7 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 		return nil, err
 	}
 	began := time.Now()
-	r.SweepResult, err = scenarios.Sweep(ctx, s, r.Out, scenarios.SweepOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Cluster: o.cluster(), Log: o.Log})
+	r.SweepResult, err = scenarios.Sweep(ctx, s, r.Out, scenarios.SweepOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Cluster: o.cluster(), Log: o.Log, AllowOutside: o.AllowOutside})
 	if errors.Is(err, context.Canceled) {
 		return nil, fmt.Errorf("interrupted; to go on, give the same command with --resume --out %s", r.Out)
 	} else if errors.Is(err, sim.ErrBudget) {
@@ -111,6 +111,6 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 // OpenCell records one cell of a sweep as a full run.
 func OpenCell(ctx context.Context, sweep string, cell int, report bool, o Options) (*RunResult, error) {
 	return o.record(ctx, fmt.Sprint("cell-", cell), time.Now(), report, func(dir string) (*sim.Summary, error) {
-		return scenarios.OpenCell(ctx, sweep, cell, dir, sim.Options{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Log: o.Log})
+		return scenarios.OpenCell(ctx, sweep, cell, dir, sim.Options{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Log: o.Log, AllowOutside: o.AllowOutside})
 	})
 }

@@ -1,0 +1,68 @@
+package sim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/orrery/orrery/sim/internal/content"
+	"github.com/orrery/orrery/sim/internal/prose"
+)
+
+// spread adds to the named items all that was made from them, and each later text of the
+// actor's own that quotes them. Lineage alone would miss those, as a mind can quote any turn of its context.
+func (s *erasing) spread(contents *content.Store) error {
+	var marks prose.Marks
+	first := contents.Len() + 1
+	for handle := range s.named {
+		item, err := contents.Get(handle)
+		if err != nil {
+			return err
+		}
+		marks.Add(wordsOf(&item))
+		first = min(first, handle)
+	}
+	// What others said, and what the actor had said before, gives nothing away.
+	for handle := uint64(1); handle <= contents.Len(); handle++ {
+		item, err := contents.Get(handle)
+		if err != nil {
+			return err
+		}
+		if !s.named[handle] && (item.Kind == content.Said || item.Kind == content.Premise || item.Kind == content.Own && handle < first) {
+			marks.Remove(wordsOf(&item))
+		}
+	}
+	for handle := first; handle <= contents.Len(); handle++ {
+		item, err := contents.Get(handle)
+		if err != nil {
+			return err
+		}
+		made := item.Kind != content.Word && slices.ContainsFunc(item.Sources, func(source uint64) bool { return s.named[source] })
+		if made || item.Kind == content.Own && marks.In(wordsOf(&item)) {
+			s.named[handle] = true
+		}
+	}
+	return nil
+}
+
+// wordsOf returns all of an item that is somebody's words.
+func wordsOf(item *content.Item) string {
+	text := item.Text
+	if item.Form == formRan {
+		text = strings.TrimPrefix(text, sentMark)
+	}
+	if item.Kind == content.Said {
+		text = item.From + "\n" + text
+	}
+	return text + "\n" + argumentText(item.Args)
+}
+
+// ownKeys returns the keys of the erased texts of the actor's own that were read, and so may be in its Nexus.
+func ownKeys(gone map[uint64]content.Item) (keys []string) {
+	for _, item := range gone {
+		if item.Kind == content.Reading && len(item.Sources) > 0 && gone[item.Sources[0]].Kind == content.Own {
+			keys = append(keys, keyOf(item.Sources[0]))
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
