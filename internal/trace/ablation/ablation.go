@@ -19,6 +19,7 @@ const (
 type Ladder struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
+	Fiction     bool   `json:"fiction"`
 	Design      string `json:"design"`
 	Mind        string `json:"mind"`
 	Embedder    string `json:"embedder"`
@@ -36,6 +37,7 @@ type Ladder struct {
 	Summary     []Score      `json:"summary"`
 	Comparisons []Comparison `json:"comparisons"`
 	Questions   *Questions   `json:"questions,omitempty"` // of a LoCoMo file
+	Models      []Spending   `json:"models,omitempty"`
 	Notices     []string     `json:"notices"`
 
 	Misses     []Miss `json:"-"`
@@ -51,6 +53,33 @@ type Rung struct {
 	Failed  int      `json:"failed"`
 	Calls   int      `json:"calls"`  // of the mind
 	Tokens  int      `json:"tokens"` // that it was shown, at four bytes each
+}
+
+// Spending is what one language model was asked in one role. Cached calls count no tokens.
+type Spending struct {
+	Role   string  `json:"role"`
+	Model  string  `json:"model"`
+	Calls  int64   `json:"calls"`
+	Cached int64   `json:"cached"`
+	Input  int64   `json:"input_tokens"`
+	Output int64   `json:"output_tokens"`
+	Cost   float64 `json:"cost"`
+}
+
+// Estimate is what a ladder would ask of a language model.
+type Estimate struct {
+	Cells      int      `json:"cells"`
+	Rungs      []string `json:"rungs"`
+	Tasks      []string `json:"tasks"`
+	Replicates int      `json:"replicates"`
+	Mind       string   `json:"mind"`
+
+	Calls        int64    `json:"calls"`
+	InputTokens  int64    `json:"input_tokens"`
+	OutputTokens int64    `json:"output_tokens"`
+	Cost         float64  `json:"cost"` // by the models' input_price and output_price
+	Basis        string   `json:"basis"`
+	Notices      []string `json:"notices"`
 }
 
 // Score is a rung's mean over items. Low and High are nil where no interval can be had.
@@ -100,8 +129,8 @@ type Skipped struct {
 
 // Miss is an item that fell short of full marks.
 type Miss struct {
-	Cell                       int
-	Rung, Task, Cluster        string
+	Cell, Item int
+	Rung, Task string
 	Question, Expected, Answer string
 	Score                      float64
 	Shown                      []Line

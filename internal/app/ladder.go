@@ -1,0 +1,137 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/models"
+	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/reports"
+	"github.com/orrery/orrery/scenarios"
+	"github.com/orrery/orrery/sim"
+)
+
+// LadderRequest holds a ladder's own flags.
+type LadderRequest struct {
+	Plan             map[string][]string // keys of the scenario's ladder section, to replace
+	Resume, NoReport bool
+}
+
+// LadderResult is what ladder gives.
+type LadderResult struct {
+	*scenarios.LadderResult
+	Out     string  `json:"out"`
+	Report  string  `json:"report,omitempty"`
+	Seconds float64 `json:"seconds"` // without the report
+}
+
+// LadderEstimate is what a dry run gives.
+type LadderEstimate = scenarios.LadderEstimate
+
+// ladder loads a scenario, of which --set reaches the ladder's own keys too.
+func (o Options) ladder(path string, request LadderRequest) (*scenarios.Scenario, error) {
+	var own []string
+	all := o.Set
+	o.Set = nil
+	for _, assignment := range all {
+		if strings.HasPrefix(assignment, "ladder.") || strings.HasPrefix(assignment, "retrieval.") {
+			own = append(own, assignment)
+		} else {
+			o.Set = append(o.Set, assignment)
+		}
+	}
+	s, err := o.scenario(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, assignment := range own {
+		key, value, _ := strings.Cut(strings.TrimPrefix(assignment, "ladder."), "=")
+		values := []string{value}
+		if key != "questions" {
+			values = strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("[], ", r) })
+		}
+		if err := s.Ladder.Set(key, values...); err != nil {
+			return nil, fault.Errorf("--set: %w", err)
+		}
+	}
+	if _, asks := request.Plan["questions"]; asks {
+		s.Ladder.Tasks = nil // the file takes the place of the scenario's tasks
+	}
+	for key, values := range request.Plan {
+		if err := s.Ladder.Set(key, values...); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (o Options) ladderOptions() scenarios.LadderOptions {
+	return scenarios.LadderOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Log: o.Log}
+}
+
+// Ladder runs a scenario's rungs and reports on them. It returns both a result and an error if some cells failed.
+func Ladder(ctx context.Context, path string, request LadderRequest, o Options) (*LadderResult, error) {
+	s, err := o.ladder(path, request)
+	if err != nil {
+		return nil, err
+	}
+	r := &LadderResult{Out: o.Out}
+	_, absent := os.Stat(o.Out)
+	if !request.Resume {
+		r.Out, err = o.claimOut(folderName(s.Name))
+	} else if o.Out == "" {
+		err = fault.Errorf("--resume needs the ladder's folder; add --out FOLDER")
+	}
+	if err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	r.LadderResult, err = scenarios.Ladder(ctx, s, r.Out, o.ladderOptions())
+	if errors.Is(err, context.Canceled) {
+		return nil, fmt.Errorf("interrupted; to go on, give the same command with --resume --out %s", r.Out)
+	} else if err != nil {
+		o.unclaim(r.Out, absent != nil)
+		return nil, err
+	}
+	r.Seconds = time.Since(began).Seconds()
+
+	err = reports.WriteLadderTables(r.Out, r.LadderResult)
+	if err == nil && !request.NoReport {
+		var echarts []byte
+		if echarts, err = models.ECharts(ctx, o.Log); err == nil {
+			err = reports.WriteLadder(r.Out, r.LadderResult, echarts)
+		}
+		if err == nil {
+			r.Report = filepath.Join(r.Out, sim.ReportFile)
+		}
+	}
+	switch {
+	case err != nil:
+		return r, fmt.Errorf("the results are in %s, but their report could not be made; --resume tries again: %w", r.Out, err)
+	case r.Failed > 0:
+		return r, fmt.Errorf("%d cells failed; the column error of results.parquet says why, and --resume tries them again", r.Failed)
+	}
+	return r, nil
+}
+
+// EstimateLadder checks a ladder and says what it would cost.
+func EstimateLadder(ctx context.Context, path string, request LadderRequest, o Options) (*LadderEstimate, error) {
+	s, err := o.ladder(path, request)
+	if err != nil {
+		return nil, err
+	}
+	return scenarios.EstimateLadder(ctx, s, o.ladderOptions())
+}
+
+// ReplayLadderCell checks one cell of a ladder, and records it as a full run. A cell of LoCoMo has none, so its result is nil.
+func ReplayLadderCell(ctx context.Context, ladder string, cell, item int, report bool, o Options) (*RunResult, error) {
+	return o.record(ctx, fmt.Sprint("cell-", cell), time.Now(), report, func(dir string) (*sim.Summary, error) {
+		return scenarios.ReplayLadderCell(ctx, ladder, cell, item, dir, o.ladderOptions())
+	})
+}

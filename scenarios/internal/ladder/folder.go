@@ -1,0 +1,108 @@
+package ladder
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/trace/ablation"
+	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/scenarios/internal/jobs"
+)
+
+// definitionFile is the Study, in a ladder's folder.
+const definitionFile = "ladder.json"
+
+// Options say how a study is carried out. None changes a result.
+type Options struct {
+	Backend kernels.Backend
+	Threads int
+	Cluster jobs.Cluster
+	Log     io.Writer
+}
+
+func (o Options) runner() *runner { return &runner{backend: o.Backend, threads: o.Threads, log: o.Log} }
+
+func decode(definition []byte) (*Study, error) {
+	s := &Study{}
+	if err := json.Unmarshal(definition, s); s.Format > format {
+		return nil, fault.Errorf("the ladder has format version %d, and this build reads up to %d; upgrade Orrery", s.Format, format)
+	} else if err != nil || s.Format < 1 || s.Cells() < 1 {
+		return nil, fault.Errorf("this is not a ladder's definition, or it is damaged; run the ladder again")
+	}
+	s.locomo = s.has(locomoTask)
+	return s, nil
+}
+
+// Run runs the cells that dir lacks, and writes the tables there.
+func (s *Study) Run(ctx context.Context, dir string, options Options) (_ *ablation.Ladder, err error) {
+	definition, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	job := jobs.Job{Kind: kind, Input: definition, Cells: s.Cells()}
+	if options.Cluster == nil {
+		r, err := s.open(ctx, options.runner())
+		if err != nil {
+			return nil, err
+		}
+		defer r.Close() //nolint:errcheck // the results are whole by then
+		job.Runner = r
+	} else if s.extras.Mind != nil || len(s.extras.Tasks) > 0 {
+		return nil, fault.Errorf("a worker has no tasks or mind of yours, so this ladder runs on one machine")
+	}
+	if err := claim(dir, definition); err != nil {
+		return nil, err
+	}
+	var spent jobs.Spending
+	watch := func(value []byte) error {
+		var o outcome
+		err := json.Unmarshal(value, &o)
+		spent.Add(o.Models)
+		return errors.Join(err, spent.Check(s.Setup.Settings.Models.Budget))
+	}
+	results, err := jobs.Run(ctx, job, jobs.Options{Dir: dir, Resume: true, Threads: options.Threads, Cluster: options.Cluster, Log: options.Log, Watch: watch})
+	if err != nil {
+		return nil, err
+	}
+	a := &analysis{s, make([]*outcome, s.Cells())}
+	for n, value := range results.Values {
+		if _, failed := results.Errors[n]; !failed {
+			if err := json.Unmarshal(value, &a.outcomes[n]); err != nil {
+				return nil, fmt.Errorf("the result of cell %d cannot be read: %w", n, err)
+			}
+		}
+	}
+	l := a.result(results)
+	return l, a.save(dir, l, results.Errors)
+}
+
+// claim makes dir this ladder's, unless it is another's.
+func claim(dir string, definition []byte) error {
+	path := filepath.Join(dir, definitionFile)
+	was, err := os.ReadFile(path)
+	switch {
+	case err == nil && !bytes.Equal(was, definition):
+		return fault.At(dir, 0, 0, "this ladder had another scenario, plan or data, so its cells cannot be reused; choose another folder")
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	draft := path + ".partial"
+	if entries, _ := os.ReadDir(dir); len(entries) > 1 || len(entries) == 1 && entries[0].Name() != filepath.Base(draft) {
+		return fault.At(dir, 0, 0, "the folder holds something other than a ladder; choose another")
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	if err := os.WriteFile(draft, definition, 0o644); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}

@@ -1,0 +1,137 @@
+// Package ladder runs an actor's rungs over the same tasks and seeds, and says
+// which differences between them can be told from chance.
+package ladder
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/params"
+	"github.com/orrery/orrery/scenarios/internal/locomo"
+	"github.com/orrery/orrery/sim"
+)
+
+// The designs.
+const (
+	cumulative  = "cumulative"    // each rung adds to the one before, and is compared with it
+	leaveOneOut = "leave-one-out" // each changes the scenario as it is, and is compared with that
+	factorial   = "factorial"     // each is a factor, and every combination runs
+	separate    = "separate"      // each changes the scenario as it is, and is compared with the first
+)
+
+// The controls.
+const (
+	itself   = "itself"   // the fullest rung on fresh seeds
+	borrowed = "borrowed" // the fullest rung, taught another seed's episode
+)
+
+// The tasks that come from a user's files.
+const (
+	questionsTask = "questions"
+	traceTask     = "trace"
+	locomoTask    = "locomo"
+)
+
+// Plan is a scenario's ladder section.
+type Plan struct {
+	Design    string   // cumulative if empty
+	Seeds     int      // 20 if zero
+	Tasks     []string // if empty, what the other fields imply, or else all eight capabilities
+	Controls  []string
+	Questions string   // a file of questions about the scenario's trace
+	Scoring   []string // of those questions; f1 if empty
+	Measure   []string // variables to summarise over the scenario's trace
+	Cluster   string   // "question" resamples questions, in place of seeds or conversations
+	TunedOn   []string // the conversations to report apart from the rest
+
+	Rungs     []Rung
+	Only      []string // the rungs to run; if empty, all that are not optional
+	Retrieval []Change // to every rung of a LoCoMo ladder
+}
+
+// Rung is a named set of changes to parameters.
+type Rung struct {
+	Name     string
+	Changes  []Change
+	Against  string // the rung to compare it with, if not the design's choice
+	Optional bool
+	Place    fault.Input // where it is written
+}
+
+// Change gives a parameter a value, written as text.
+type Change struct{ Path, Value string }
+
+// Settings are all that a rung may name.
+type Settings struct {
+	sim.Settings
+	Retrieval locomo.Params `yaml:"retrieval"`
+}
+
+// Check returns an error unless a rung may make this change.
+func (c Change) Check() error {
+	settings := params.Defaults[Settings]()
+	if err := params.Set(&settings, c.Path, c.Value); err != nil {
+		return err
+	}
+	for _, shared := range []string{"data", "conversation", "run.", "mind.", "preconscious.budget", "models."} {
+		if strings.HasPrefix(c.Path, shared) && c.Path != "models.embedder" {
+			return fault.Errorf("a rung cannot change %s, since all rungs have the same mind, budget and events; set it for the whole scenario", c.Path)
+		}
+	}
+	return nil
+}
+
+var choices = map[string][]string{
+	"design":   {cumulative, leaveOneOut, factorial, separate},
+	"controls": {itself, borrowed},
+	"scoring":  {"exact", "f1", "evidence", "judge"},
+	"cluster":  {"seed", "conversation", "question"},
+}
+
+// Set gives one of the section's keys its value, or its list of values.
+func (p *Plan) Set(key string, values ...string) error {
+	if path, ok := strings.CutPrefix(key, "retrieval."); ok && len(values) == 1 {
+		p.Retrieval = append(p.Retrieval, Change{"retrieval." + path, values[0]})
+		return p.Retrieval[len(p.Retrieval)-1].Check()
+	}
+	values = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return v == "" || key == "controls" && v == "none" })
+	for i, value := range values {
+		if known := choices[key]; known != nil && !slices.Contains(known, value) {
+			return fault.Errorf("%s is one of %s, not %q%s", key, strings.Join(known, ", "), value, fault.Suggest(value, known))
+		} else if slices.Contains(values[:i], value) {
+			return fault.Errorf("%s names %q twice; remove one", key, value)
+		}
+	}
+	var seeds string
+	lists := map[string]*[]string{"tasks": &p.Tasks, "controls": &p.Controls, "scoring": &p.Scoring, "measure": &p.Measure, "tuned_on": &p.TunedOn, "only": &p.Only}
+	singles := map[string]*string{"design": &p.Design, "questions": &p.Questions, "cluster": &p.Cluster, "seeds": &seeds}
+	switch {
+	case lists[key] != nil:
+		*lists[key] = values
+	case singles[key] == nil:
+		known := slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(lists)), slices.Collect(maps.Keys(singles)), []string{"rungs"})))
+		hint := fault.Suggest(key, known)
+		if hint == "" {
+			hint = "; its keys are " + strings.Join(known, ", ")
+		}
+		return fault.Errorf("a ladder has no key %q%s", key, hint)
+	case len(values) != 1:
+		return fault.Errorf("%s needs a single value", key)
+	default:
+		*singles[key] = values[0]
+	}
+	if key == "seeds" {
+		var err error
+		if p.Seeds, err = strconv.Atoi(seeds); err != nil || p.Seeds < 1 || p.Seeds > maxCells {
+			return fault.Errorf("seeds is a whole number from 1 to %d, not %q", maxCells, seeds)
+		}
+	}
+	return nil
+}
+
+func (r *Rung) errorf(format string, args ...any) error {
+	return fault.At(r.Place.File, r.Place.Line, r.Place.Column, "the rung %q "+format, append([]any{r.Name}, args...)...)
+}

@@ -1,0 +1,209 @@
+package ladder
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/table"
+	"github.com/orrery/orrery/internal/models/chat"
+	"github.com/orrery/orrery/internal/trace/ablation"
+	"github.com/orrery/orrery/scenarios/internal/marking"
+)
+
+// question is one of a user's.
+type question struct {
+	Text, From, Category string
+	Answers              []string // any will do
+	Evidence             []string // ids of the trace's events
+}
+
+var questionKeys = []string{"question", "answer", "answers", "evidence", "from", "category"}
+
+// readQuestions takes JSON records, or a table whose header names the same keys.
+func (s *Study) readQuestions(p *Plan) error {
+	if s.Scoring = p.Scoring; len(s.Scoring) == 0 {
+		s.Scoring = []string{"f1"}
+	}
+	models := &s.Setup.Settings.Models
+	switch {
+	case p.Questions == "":
+		return fault.Errorf("the task questions needs a file of them; add --questions FILE")
+	case slices.Contains(s.Scoring, "judge") && !models.Main.Set() && !models.Auxiliary.Set():
+		return fault.Errorf("a judge is a language model; set models.auxiliary.provider, .url and .name, or score by exact, f1 or evidence")
+	}
+	file, err := input.Open(p.Questions)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	ids := map[string]bool{}
+	for _, ev := range s.Events {
+		ids[ev.ID] = true
+	}
+	add := func(line int, fields map[string][]string) error {
+		q, err := s.parseQuestion(fields, ids)
+		if s.Questions = append(s.Questions, q); err != nil {
+			return fault.At(p.Questions, line, 0, "%w", err)
+		}
+		return nil
+	}
+	start, err := file.Start()
+	if file.IsText() && err == nil && table.StartsAsJSON(start) {
+		err = eachRecord(file, add)
+	} else {
+		err = eachRow(file, add)
+	}
+	if err == nil && len(s.Questions) == 0 {
+		err = fault.At(p.Questions, 0, 0, `there are no questions; write lines like {"question": "Where does Ila live?", "answer": "Oslo"}`)
+	}
+	return err
+}
+
+func eachRecord(file *input.File, add func(int, map[string][]string) error) error {
+	return file.JSON(func(j *input.JSON) error {
+		return j.Items(func() error {
+			fields, line := map[string][]string{}, 0
+			if err := j.Object(func(key string) error {
+				key, line = strings.ToLower(strings.TrimSpace(key)), cmp.Or(line, j.Line)
+				if !slices.Contains(questionKeys, key) {
+					return j.Skip()
+				}
+				return j.Items(func() error {
+					value, err := j.Scalar()
+					fields[key] = append(fields[key], value)
+					return err
+				})
+			}); err != nil {
+				return err
+			}
+			return add(cmp.Or(line, j.Line), fields)
+		})
+	})
+}
+
+func eachRow(file *input.File, add func(int, map[string][]string) error) error {
+	t, err := table.Open(file, func(name string) bool { return slices.Contains(questionKeys, strings.ToLower(name)) })
+	if err != nil {
+		return err
+	}
+	if _, err := t.Find("question"); err != nil {
+		return err
+	}
+	return t.Scan(nil, func(row int, cells []string) error {
+		fields := map[string][]string{}
+		for _, key := range questionKeys {
+			for _, column := range t.Matching(key) {
+				fields[key] = append(fields[key], cells[column])
+			}
+		}
+		return add(row, fields)
+	})
+}
+
+func (s *Study) parseQuestion(fields map[string][]string, ids map[string]bool) (question, error) {
+	values := func(keys ...string) (all []string) {
+		for _, key := range keys {
+			for _, value := range fields[key] {
+				if value = strings.TrimSpace(value); value != "" {
+					all = append(all, value)
+				}
+			}
+		}
+		return all
+	}
+	one := func(key string) string { return strings.Join(values(key), " ") }
+	q := question{Text: one("question"), From: cmp.Or(one("from"), "Visitor"), Category: cmp.Or(one("category"), questionsTask), Answers: values("answer", "answers")}
+	for _, value := range values("evidence") {
+		named := []string{value}
+		if !ids[value] {
+			named = strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" ,;|", r) })
+		}
+		for _, id := range named {
+			if !ids[id] && slices.Contains(s.Scoring, "evidence") {
+				return q, fmt.Errorf("the evidence %q is the id of no event in the trace; mend it, or give that event an \"id\"", id)
+			} else if !slices.Contains(q.Evidence, id) {
+				q.Evidence = append(q.Evidence, id)
+			}
+		}
+	}
+	switch {
+	case q.Text == "":
+		return q, fmt.Errorf(`this has no "question"; the keys are %s`, strings.Join(questionKeys, ", "))
+	case q.Category == ablation.AllTasks:
+		return q, fmt.Errorf("the category %q stands for every question; name it otherwise", q.Category)
+	case q.Evidence == nil && slices.Contains(s.Scoring, "evidence"):
+		return q, fmt.Errorf(`this has no "evidence" to be scored on; list the ids of the events that answer it`)
+	case q.Answers == nil && !slices.Equal(s.Scoring, []string{"evidence"}):
+		return q, fmt.Errorf(`this has no "answer" to be scored on; add one, or score by evidence alone`)
+	}
+	return q, nil
+}
+
+// score marks a reply in each way that was asked for. found are the ids of the events that came to mind.
+func (r *runner) score(ctx context.Context, q *question, reply string, found []string, judge *chat.Models) (marks []mark, err error) {
+	best := func(score func(answer, key string) float64) (most float64) {
+		for _, key := range q.Answers {
+			most = max(most, score(reply, key))
+		}
+		return most
+	}
+	for _, metric := range r.Scoring {
+		m := mark{Metric: metric}
+		switch {
+		case metric == "exact":
+			m.Value = best(marking.Exact)
+		case metric == "f1":
+			m.Value = best(marking.F1)
+		case metric == "evidence":
+			m.Value = marking.Recall(found, q.Evidence)
+		case !r.dry:
+			if m.Value, err = verdict(ctx, judge, q, reply); err != nil {
+				return nil, fmt.Errorf("the judge: %w", err)
+			}
+		}
+		marks = append(marks, m)
+	}
+	return marks, nil
+}
+
+// judging quotes the texts as JSON, so that a reply cannot pass for an instruction. It never names the rung.
+func judging(q *question, reply string) chat.Request {
+	quoted, _ := json.Marshal(map[string]any{"question": q.Text, "right_answers": q.Answers, "reply": reply}) // strings only
+	return chat.Prompt("You grade a reply to a question. Does it give one of the right answers? Wording does not matter. Answer with one word: yes or no.", string(quoted))
+}
+
+func judgeRole(settings *chat.Settings) chat.Role {
+	if settings.Auxiliary.Set() {
+		return chat.Auxiliary
+	}
+	return chat.Main
+}
+
+func verdict(ctx context.Context, judge *chat.Models, q *question, reply string) (float64, error) {
+	role := chat.Main
+	if judge.Has(chat.Auxiliary) {
+		role = chat.Auxiliary
+	}
+	said, _, err := judge.Ask(ctx, role, judging(q, reply), q.Text, reply)
+	if err != nil {
+		return 0, err
+	}
+	words := marking.Mentioned(said.Text, "yes", "no", "true", "false", "incorrect", "wrong", "not correct")
+	if len(words) == 0 && !marking.Mentions(said.Text, "correct") {
+		return 0, fmt.Errorf("%s said neither yes nor no", said.Model)
+	}
+	return marking.Point(len(words) == 0 || words[0] == "yes" || words[0] == "true"), nil
+}
+
+func (q *question) expected() string {
+	if q.Answers == nil {
+		return strings.Join(q.Evidence, ", ")
+	}
+	return strings.Join(q.Answers, " | ")
+}

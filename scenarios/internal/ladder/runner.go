@@ -1,0 +1,122 @@
+package ladder
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/orrery/orrery/internal/models/chat"
+	"github.com/orrery/orrery/internal/models/crossencoder"
+	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/scenarios/internal/jobs"
+	"github.com/orrery/orrery/sim"
+	"github.com/orrery/orrery/sim/event"
+)
+
+const kind = "ladder"
+
+func init() {
+	jobs.Register(kind, func(ctx context.Context, input []byte, env jobs.Env) (jobs.Runner, error) {
+		s, err := decode(input)
+		if err != nil {
+			return nil, err
+		}
+		return s.open(ctx, &runner{log: env.Log, threads: env.Threads})
+	})
+}
+
+// runner runs a study's cells in one process, with models that they all share.
+type runner struct {
+	*Study
+	backend kernels.Backend
+	threads int
+	log     io.Writer
+	dry     bool // it asks no language model
+
+	readings     *sim.Readings
+	crossEncoder func() (*crossencoder.Model, error)
+	loaded       *crossencoder.Model
+}
+
+// open finds out now, and not in every cell, if a key is missing or a model cannot be had.
+func (s *Study) open(ctx context.Context, r *runner) (*runner, error) {
+	r.Study, r.readings, r.log = s, &sim.Readings{Threads: r.threads}, cmp.Or(r.log, io.Discard)
+	r.crossEncoder = sync.OnceValues(func() (_ *crossencoder.Model, err error) {
+		r.loaded, err = crossencoder.Load(context.WithoutCancel(ctx), r.log)
+		return r.loaded, err
+	})
+	models, err := chat.Open(s.Setup.Settings.Models.Settings, chat.Options{})
+	if err == nil && !r.dry {
+		err = models.Ready()
+	}
+	err = cmp.Or(err, r.backend.Check())
+	for _, settings := range s.embedders() {
+		if err == nil {
+			_, err = r.readings.Vectors(ctx, settings, []string{"Noted."}, r.log)
+		}
+	}
+	if err == nil && slices.ContainsFunc(s.Arms, func(a arm) bool { return s.locomo && a.Settings.Retrieval.Rerank > 0 }) {
+		_, err = r.crossEncoder()
+	}
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// embedders returns settings for each embedder that some cell needs.
+func (s *Study) embedders() (all []*sim.Settings) {
+	if slices.Equal(s.Tasks, []string{traceTask}) && len(s.Setup.Premises)+len(s.Setup.Sensors) == 0 &&
+		!slices.ContainsFunc(s.Events, func(ev event.Event) bool { return ev.Text != "" }) {
+		return nil
+	}
+	for i := range s.Arms {
+		settings := &s.Arms[i].Settings
+		if s.reads(settings, "models.embedder") && !slices.ContainsFunc(all, func(other *sim.Settings) bool { return other.Models.Embedder == settings.Models.Embedder }) {
+			all = append(all, &settings.Settings)
+		}
+	}
+	return all
+}
+
+func (r *runner) crossEncode(ctx context.Context, question string, passages []string) ([]float32, error) {
+	model, err := r.crossEncoder()
+	if err != nil {
+		return nil, err
+	}
+	return model.Scores(ctx, question, passages)
+}
+
+// Close frees the models.
+func (r *runner) Close() error {
+	err := r.readings.Close()
+	if r.loaded != nil {
+		err = errors.Join(err, r.loaded.Close())
+	}
+	return err
+}
+
+// Cell runs one cell.
+func (r *runner) Cell(ctx context.Context, n int) ([]byte, error) {
+	o, err := r.run(ctx, r.cell(n))
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(o)
+}
+
+func (r *runner) run(ctx context.Context, c cell) (*outcome, error) {
+	switch r.Tasks[c.task] {
+	case locomoTask:
+		return r.converse(ctx, c)
+	case traceTask:
+		return r.measure(ctx, c)
+	case questionsTask:
+		return r.interview(ctx, c)
+	}
+	return r.examine(ctx, c)
+}

@@ -1,0 +1,197 @@
+package ladder
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"hash"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/internal/trace/ablation"
+	"github.com/orrery/orrery/scenarios/task"
+	"github.com/orrery/orrery/sim"
+	"github.com/orrery/orrery/sim/event"
+	"github.com/orrery/orrery/sim/mind"
+)
+
+// window is the time that the actor has for each probe.
+const window = 10 * time.Minute
+
+// script is what one run is given: teaching, a night, and probes.
+type script struct {
+	setup    sim.Setup
+	teaching []event.Event
+	probes   []event.Event
+	tools    []mind.Tool
+}
+
+// newScript puts the probes in the middle of the first morning that follows a whole night. Every rung has the same times.
+func (s *Study) newScript(c cell, teaching []event.Event, probes []task.Probe) *script {
+	sleep := s.Setup.Settings.Sleep
+	earliest := teaching[len(teaching)-1].Time.UTC().Add(12 * time.Hour)
+	at := earliest.Truncate(24 * time.Hour).Add(time.Duration((sleep.Morning+3-sleep.UTCOffset-48)*float64(time.Hour)))
+	for at.Before(earliest) {
+		at = at.Add(24 * time.Hour)
+	}
+	sc := &script{setup: s.setup(c), teaching: teaching}
+	sc.setup.Settings.Run.Tail = (window - time.Second).Seconds()
+	for i, p := range probes {
+		sc.probes = append(sc.probes, event.Event{Time: at.Add(time.Duration(i) * window), Kind: event.Message, From: p.From, Text: p.Text})
+	}
+	return sc
+}
+
+// setup names no rung, so that nothing can show it to the mind.
+func (s *Study) setup(c cell) sim.Setup {
+	setup := s.Setup
+	setup.Seed, setup.Settings = s.seed(c), s.Arms[c.arm].Settings.Settings
+	return setup
+}
+
+// events is a source.
+type events []event.Event
+
+func (e *events) Next() (ev event.Event, err error) {
+	if len(*e) == 0 {
+		return ev, io.EOF
+	}
+	ev, *e = (*e)[0], (*e)[1:]
+	return ev, nil
+}
+
+// sitting watches one run of a script, and sorts what the actor does by probe.
+type sitting struct {
+	*script
+	responses []task.Response
+	lines     [][]ablation.Line
+	seen      hash.Hash
+
+	calls, tokens int
+}
+
+func newSitting(sc *script) *sitting {
+	return &sitting{script: sc, responses: make([]task.Response, len(sc.probes)), lines: make([][]ablation.Line, len(sc.probes)), seen: sha256.New()}
+}
+
+// during is the probe that is open at a time, or -1 before the first.
+func (s *sitting) during(at time.Time) int {
+	if len(s.probes) == 0 || at.Before(s.probes[0].Time) {
+		return -1
+	}
+	return min(len(s.probes)-1, int(at.Sub(s.probes[0].Time)/window))
+}
+
+func (r *runner) options(s *sitting) sim.Options {
+	options := sim.Options{Mind: r.extras.Mind, Backend: r.backend, Threads: 1, Log: r.log, Readings: r.readings, OnBriefing: s.briefed, Say: s.said}
+	for _, tool := range s.tools {
+		run := tool.Run
+		tool.Run = func(ctx context.Context, now time.Time, args string) (string, error) {
+			result, err := run(ctx, now, args)
+			step := mind.Step{Call: mind.Call{Name: tool.Name, Args: args}, OK: err == nil, Result: result}
+			if err != nil {
+				step.Result = err.Error()
+			}
+			if i := s.during(now); i >= 0 {
+				s.responses[i].Steps = append(s.responses[i].Steps, step)
+				s.lines[i] = append(s.lines[i], ablation.Line{Kind: "it called", Text: describe(step)})
+			}
+			return result, err
+		}
+		options.Tools = append(options.Tools, tool)
+	}
+	return options
+}
+
+func (s *sitting) said(_ context.Context, u mind.Utterance) error {
+	if i := s.during(u.Time); i >= 0 {
+		s.responses[i].Reply = strings.TrimSpace(s.responses[i].Reply + "\n" + u.Text)
+	}
+	return nil
+}
+
+func (s *sitting) briefed(b *mind.Briefing, answer mind.Answer) {
+	s.calls, s.tokens = s.calls+1, s.tokens+b.Tokens()
+	i := s.during(b.Time)
+	if i < 0 {
+		return
+	}
+	note := func(line ablation.Line) {
+		if line.Text != "" && !slices.Contains(s.lines[i], line) {
+			s.lines[i] = append(s.lines[i], line)
+		}
+	}
+	if len(s.lines[i]) == 0 {
+		note(ablation.Line{Kind: "identity", Text: b.Identity})
+		note(ablation.Line{Kind: "summary", Text: b.Summary})
+		for _, turn := range b.History {
+			for _, ev := range turn.Events {
+				note(ablation.Line{Kind: "earlier today", Text: ev.Text, Note: ev.From})
+			}
+		}
+	}
+	bare := *b
+	bare.Awareness = slices.Clone(b.Awareness)
+	for j := range bare.Awareness {
+		item := &bare.Awareness[j]
+		s.responses[i].Shown = append(s.responses[i].Shown, *item)
+		text := item.Text
+		for _, step := range item.Steps {
+			text += "\n" + describe(step)
+		}
+		note(ablation.Line{Kind: string(item.Kind), Text: text, Note: strings.Join(strings.Fields(item.From+" "+item.Status+" via "+item.Via), " ")})
+		item.Source, item.Via = "", ""
+	}
+	note(ablation.Line{Kind: "it thought", Text: answer.Thought})
+	_ = json.NewEncoder(s.seen).Encode([]any{bare, answer}) // plain values, into a hash
+}
+
+func describe(step mind.Step) string {
+	ending := "failed"
+	if step.OK {
+		ending = "ok"
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%s %s → %s: %s", step.Name, step.Args, ending, step.Result), ": ")
+}
+
+func (s *sitting) fingerprint(world fmt.Stringer) fingerprint {
+	return fingerprint{World: world.String(), Seen: fmt.Sprintf("%x", s.seen.Sum(nil)[:16])}
+}
+
+// teach starts an actor, plays it the teaching, and lets it live up to the first probe.
+func (r *runner) teach(ctx context.Context, s *sitting) (*sim.Engine, error) {
+	engine, err := sim.New(s.setup, s.teaching[0].Time, r.options(s))
+	if err != nil {
+		return nil, err
+	}
+	err = engine.Play(ctx, new(events(s.teaching)))
+	for err == nil && engine.State().NextTick().Before(s.probes[0].Time) {
+		if err = ctx.Err(); err == nil {
+			err = engine.Tick(ctx, engine.State().NextTick(), nil)
+		}
+	}
+	if err != nil {
+		_ = engine.Close() // the first error is the one to tell
+		return nil, err
+	}
+	return engine, nil
+}
+
+// probe puts the probes to an actor, and adds the run and its costs to an outcome.
+func (s *sitting) probe(ctx context.Context, engine *sim.Engine, o *outcome) error {
+	if err := engine.Play(ctx, new(events(s.probes))); err != nil {
+		return err
+	}
+	o.Runs = append(o.Runs, s.fingerprint(engine.Digest()))
+	return s.account(engine, o)
+}
+
+// account adds a run's costs to an outcome. A run in which a model or the memory failed has no score, not a low one.
+func (s *sitting) account(engine *sim.Engine, o *outcome) error {
+	o.Calls, o.Tokens = o.Calls+s.calls, o.Tokens+s.tokens
+	o.Models.Add(engine.Models())
+	return engine.Trouble()
+}
