@@ -114,7 +114,7 @@ func (s *sitting) said(_ context.Context, u mind.Utterance) error {
 }
 
 func (s *sitting) briefed(b *mind.Briefing, answer mind.Answer) {
-	s.calls, s.tokens = s.calls+1, s.tokens+b.Tokens()
+	s.calls, s.tokens = s.calls+1, s.tokens+tokens(b)
 	i := s.during(b.Time)
 	if i < 0 {
 		return
@@ -147,6 +147,38 @@ func (s *sitting) briefed(b *mind.Briefing, answer mind.Answer) {
 	}
 	note(ablation.Line{Kind: "it thought", Text: answer.Thought})
 	_ = json.NewEncoder(s.seen).Encode([]any{bare, answer}) // plain values, into a hash
+}
+
+// tokens estimates a briefing as a model's prompt, at four bytes each.
+func tokens(b *mind.Briefing) int {
+	const instructions, eachLine = 640, 16
+	bytes := instructions + len(b.Identity) + len(b.Summary)
+	line := func(texts ...string) {
+		bytes += eachLine
+		for _, text := range texts {
+			bytes += len(text)
+		}
+	}
+	steps := func(steps []mind.Step) {
+		for _, step := range steps {
+			line(step.Name, step.Args, step.Result)
+		}
+	}
+	for _, turn := range slices.Concat(b.History, []mind.Turn{{Events: b.Events}}) {
+		line(turn.Thought)
+		steps(turn.Steps)
+		for _, ev := range turn.Events {
+			line(ev.From, ev.Text, ev.Note)
+		}
+	}
+	for _, item := range b.Awareness {
+		line(item.From, item.Status, item.Text)
+		steps(item.Steps)
+	}
+	for _, offer := range slices.Concat(b.Tools, b.Actions) {
+		line(offer.Name, offer.Description, offer.Parameters)
+	}
+	return bytes / 4
 }
 
 func describe(step mind.Step) string {

@@ -15,10 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
 	"github.com/orrery/orrery/internal/trace/ablation"
 	"github.com/orrery/orrery/sensors"
 )
@@ -52,11 +50,18 @@ var Categories = []string{"multi-hop", "temporal", "open-domain", "single-hop", 
 // Adversarial questions have no answer in the conversation, and so no recall.
 const Adversarial = "adversarial"
 
-// Read takes a LoCoMo file's bytes; the name is for messages.
-func Read(name string, data []byte) ([]Conversation, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+const maxFile = 256 << 20
+
+// Read reads a LoCoMo file.
+func Read(name string) ([]Conversation, error) {
+	file, err := input.Open(name)
 	if err != nil {
-		return nil, fault.At(name, 0, 0, "%v; save the file as UTF-8", err)
+		return nil, err
+	}
+	defer file.Close()
+	data, err := file.ReadText(maxFile)
+	if err != nil {
+		return nil, err
 	}
 	var conversations []Conversation
 	for count := 1; len(conversations) < count; {
