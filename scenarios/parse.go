@@ -41,6 +41,7 @@ func (s *Scenario) parse(file string, text []byte) error {
 		"grants":      textsInto(&s.Grants),
 		"dropped":     textsInto(&s.Dropped),
 		"sweep":       s.readSweep,
+		"ladder":      s.readLadder,
 	}
 	set := map[string]bool{}
 	return root.pairs(func(key, value *node) error {

@@ -20,7 +20,8 @@ var shipped embed.FS
 // Scenario is a loaded scenario.
 type Scenario struct {
 	sim.Setup
-	Sweep SweepPlan
+	Sweep  SweepPlan
+	Ladder LadderPlan `json:"-"`
 	// Perceive lets the trace's files be video or sound; see sensors.Options.
 	Perceive func(sensors.Media) (string, error) `json:"-"`
 
@@ -80,6 +81,9 @@ func Load(path string) (*Scenario, error) {
 		return nil, err
 	}
 	s.rootData(filepath.Dir(path))
+	if file := filepath.FromSlash(s.Ladder.Questions); file != "" && !filepath.IsAbs(file) {
+		s.Ladder.Questions = filepath.Join(filepath.Dir(path), file)
+	}
 	if from := filepath.FromSlash(s.Settings.Bootstrap.From); from != "" && !filepath.IsAbs(from) {
 		s.Settings.Bootstrap.From = filepath.Join(filepath.Dir(path), from)
 	}

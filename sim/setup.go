@@ -110,6 +110,8 @@ type Options struct {
 	OnTick func(*actor.State)
 	// OnBriefing, if set, is called with each briefing that the mind has answered. It must change neither.
 	OnBriefing func(*mind.Briefing, mind.Answer)
+	// OnSaid, if set, is told all that the actor says, in an experiment too.
+	OnSaid func(mind.Utterance)
 
 	// For tests.
 	equations int  // the version to record, if not this build's

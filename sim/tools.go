@@ -22,6 +22,7 @@ type tools struct {
 	declared Equipment
 	given    []mind.Tool
 	say      func(context.Context, mind.Utterance) error
+	onSaid   func(mind.Utterance)
 	sealed   bool // nothing may touch the outside
 
 	box     *toolbox.Box

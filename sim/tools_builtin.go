@@ -69,6 +69,9 @@ func (t *tools) speak(ctx context.Context, errand *actor.Errand, call mind.Call,
 			return resultOf("", cmp.Or(err, failed)), nil
 		}
 	}
+	if t.onSaid != nil {
+		t.onSaid(u)
+	}
 	said.text, said.ok, said.ran = sentMark+cmp.Or(u.To, "whoever is there"), true, true
 	return said, nil
 }

@@ -99,7 +99,7 @@ func (h *host) serveTurns(setup *Setup, options *Options) {
 		h.thinker.premise = setup.Premises[0]
 	}
 	h.tools = tools{
-		host: h, declared: setup.Equipment, given: options.Tools, say: options.Say,
+		host: h, declared: setup.Equipment, given: options.Tools, say: options.Say, onSaid: options.OnSaid,
 		sealed: options.Experiment && !options.AllowOutside,
 	}
 	h.handlers[actor.EffectKeyphrases] = world.Handles(h.keyphrases)

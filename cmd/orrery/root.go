@@ -23,6 +23,7 @@ func rootCommand() *cobra.Command {
 		tippingCommand(),
 		fitCommand(),
 		sweepCommand(),
+		ladderCommand(),
 		workerCommand(),
 		initCommand(),
 		paramsCommand(),

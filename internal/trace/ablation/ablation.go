@@ -129,8 +129,8 @@ type Skipped struct {
 
 // Miss is an item that fell short of full marks.
 type Miss struct {
-	Cell, Item int
-	Rung, Task string
+	Cell, Item                 int
+	Rung, Task                 string
 	Question, Expected, Answer string
 	Score                      float64
 	Shown                      []Line

@@ -2,6 +2,7 @@ package ladder
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -60,6 +61,9 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (_ *ablati
 	}
 	if err := claim(dir, definition); err != nil {
 		return nil, err
+	}
+	for _, warning := range s.warnings {
+		fmt.Fprintln(cmp.Or(options.Log, io.Discard), "notice:", warning)
 	}
 	var spent jobs.Spending
 	watch := func(value []byte) error {

@@ -76,7 +76,7 @@ func (c Change) Check() error {
 	if err := params.Set(&settings, c.Path, c.Value); err != nil {
 		return err
 	}
-	for _, shared := range []string{"data", "conversation", "run.", "mind.", "preconscious.budget", "models."} {
+	for _, shared := range []string{"data", "conversation", "run.", "import.", "mind.", "preconscious.budget", "context.window", "models."} {
 		if strings.HasPrefix(c.Path, shared) && c.Path != "models.embedder" {
 			return fault.Errorf("a rung cannot change %s, since all rungs have the same mind, budget and events; set it for the whole scenario", c.Path)
 		}

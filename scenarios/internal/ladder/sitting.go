@@ -33,7 +33,7 @@ type script struct {
 func (s *Study) newScript(c cell, teaching []event.Event, probes []task.Probe) *script {
 	sleep := s.Setup.Settings.Sleep
 	earliest := teaching[len(teaching)-1].Time.UTC().Add(12 * time.Hour)
-	at := earliest.Truncate(24 * time.Hour).Add(time.Duration((sleep.Morning+3-sleep.UTCOffset-48)*float64(time.Hour)))
+	at := earliest.Truncate(24 * time.Hour).Add(time.Duration((sleep.Morning + 3 - sleep.UTCOffset - 48) * float64(time.Hour)))
 	for at.Before(earliest) {
 		at = at.Add(24 * time.Hour)
 	}
@@ -86,7 +86,7 @@ func (s *sitting) during(at time.Time) int {
 }
 
 func (r *runner) options(s *sitting) sim.Options {
-	options := sim.Options{Mind: r.extras.Mind, Backend: r.backend, Threads: 1, Log: r.log, Readings: r.readings, OnBriefing: s.briefed, Say: s.said}
+	options := sim.Options{Mind: r.extras.Mind, Backend: r.backend, Threads: 1, Log: r.log, Readings: r.readings, OnBriefing: s.briefed, OnSaid: s.said, Experiment: true}
 	for _, tool := range s.tools {
 		run := tool.Run
 		tool.Run = func(ctx context.Context, now time.Time, args string) (string, error) {
@@ -106,11 +106,10 @@ func (r *runner) options(s *sitting) sim.Options {
 	return options
 }
 
-func (s *sitting) said(_ context.Context, u mind.Utterance) error {
+func (s *sitting) said(u mind.Utterance) {
 	if i := s.during(u.Time); i >= 0 {
 		s.responses[i].Reply = strings.TrimSpace(s.responses[i].Reply + "\n" + u.Text)
 	}
-	return nil
 }
 
 func (s *sitting) briefed(b *mind.Briefing, answer mind.Answer) {

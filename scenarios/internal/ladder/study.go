@@ -2,9 +2,13 @@ package ladder
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,6 +49,7 @@ type Study struct {
 	Scoring       []string              `json:",omitempty"`
 	Conversations []locomo.Conversation `json:",omitempty"`
 	TunedOn       []string              `json:",omitempty"`
+	Bootstraps    string                `json:",omitempty"` // a digest of the folders that actors start from
 
 	extras Extras
 	notes  []string
@@ -96,7 +101,7 @@ func New(setup sim.Setup, p Plan, extras Extras, open func() (*sensors.Trace, er
 		return nil, fault.Errorf("the ladder has %.0f cells, and the most is %d; take fewer seeds", cells, maxCells)
 	}
 	s.Setup.Settings = base.Settings
-	return s, s.Setup.Settings.Models.Check()
+	return s, cmp.Or(s.Setup.Settings.Models.Check(), s.digestBootstraps())
 }
 
 func (s *Study) has(name string) bool { return slices.Contains(s.Tasks, name) }
@@ -189,6 +194,28 @@ func (s *Study) readTrace(p *Plan, open func() (*sensors.Trace, error)) error {
 	}
 	if s.has(questionsTask) {
 		return s.readQuestions(p)
+	}
+	return nil
+}
+
+func (s *Study) digestBootstraps() error {
+	sum := sha256.New()
+	for i := range s.Arms {
+		from := s.Arms[i].Settings.Bootstrap.From
+		if from == "" {
+			continue
+		}
+		if err := filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			data, err := os.ReadFile(path)
+			fmt.Fprintln(sum, path, sha256.Sum256(data))
+			return err
+		}); err != nil {
+			return fault.Errorf("bootstrap.from: %w", err)
+		}
+		s.Bootstraps = fmt.Sprintf("%x", sum.Sum(nil))
 	}
 	return nil
 }

@@ -135,6 +135,25 @@ func (s *Store) Erase(doomed func(handle uint64, item *Item) bool) (map[uint64]I
 	defer os.Remove(path + ".new")
 	defer next.Close()
 
+	gone, err := s.copyWithout(next, doomed)
+	if err != nil {
+		return nil, err
+	}
+	// Windows renames no file that is open.
+	if err := errors.Join(next.Sync(), next.Close(), s.Close()); err != nil {
+		return nil, err
+	}
+	return gone, os.Rename(path+".new", path)
+}
+
+// Without returns a copy in memory, erased as by [Store.Erase].
+func (s *Store) Without(doomed func(handle uint64, item *Item) bool) (*Store, error) {
+	next := InMemory()
+	_, err := s.copyWithout(next, doomed)
+	return next, err
+}
+
+func (s *Store) copyWithout(next *Store, doomed func(handle uint64, item *Item) bool) (map[uint64]Item, error) {
 	gone := map[uint64]Item{}
 	for handle := uint64(1); handle <= s.Len(); handle++ {
 		item, err := s.Get(handle)
@@ -150,9 +169,5 @@ func (s *Store) Erase(doomed func(handle uint64, item *Item) bool) (map[uint64]I
 			return nil, err
 		}
 	}
-	// Windows renames no file that is open.
-	if err := errors.Join(next.Sync(), next.Close(), s.Close()); err != nil {
-		return nil, err
-	}
-	return gone, os.Rename(path+".new", path)
+	return gone, nil
 }
