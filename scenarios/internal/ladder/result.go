@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/trace/ablation"
 	"github.com/orrery/orrery/scenarios/internal/jobs"
 	"github.com/orrery/orrery/scenarios/internal/locomo"
@@ -72,7 +71,7 @@ func (a *analysis) result(results *jobs.Results) *ablation.Ladder {
 	}
 	l.Digest = fmt.Sprintf("%x", sum.Sum(nil))
 	for _, use := range spent {
-		if use.Model != chat.StandIn {
+		if use.Calls > 0 {
 			l.Models = append(l.Models, ablation.Spending{Role: use.Role, Model: use.Model, Calls: use.Calls, Cached: use.Cached, Input: use.InputTokens, Output: use.OutputTokens, Cost: use.Cost})
 		}
 	}
