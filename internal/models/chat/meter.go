@@ -22,6 +22,7 @@ type Use struct {
 	Dropped   int      `json:"dropped,omitempty"`  // messages that did not fit the window
 	Setbacks  []string `json:"setbacks,omitempty"` // the attempts that failed before the last
 	Error     string   `json:"error,omitempty"`
+	Unserved  bool     `json:"unserved,omitempty"` // the error is the server's, not a bad reply of the model's
 }
 
 // Tally sums the calls of one model in one role.
@@ -32,6 +33,7 @@ type Tally struct {
 	Calls     int64 `json:"calls"`
 	Cached    int64 `json:"cached"`    // of the calls; they count no tokens and no cost
 	Failed    int64 `json:"failed"`    // of the calls
+	Unserved  int64 `json:"unserved"`  // of the failed: the server's failures, as against refusals and bad replies
 	Retries   int64 `json:"retries"`   // failed attempts that another followed
 	Truncated int64 `json:"truncated"` // replies that ran into max_tokens
 	Shortened int64 `json:"shortened"` // prompts that lost old turns to fit the window
@@ -52,6 +54,7 @@ func (t *Tally) add(u *Use) {
 	t.Calls, t.Retries = t.Calls+1, t.Retries+int64(len(u.Setbacks))
 	count(&t.Cached, u.Cached)
 	count(&t.Failed, u.Error != "")
+	count(&t.Unserved, u.Unserved)
 	count(&t.Truncated, u.Truncated)
 	count(&t.Shortened, u.Dropped > 0)
 	count(&t.Estimated, u.Estimated)
@@ -68,7 +71,7 @@ func (t *Tally) Merge(o Tally) {
 	t.Calls, t.Cached, t.Failed, t.Retries = t.Calls+o.Calls, t.Cached+o.Cached, t.Failed+o.Failed, t.Retries+o.Retries
 	t.Truncated, t.Shortened, t.Estimated = t.Truncated+o.Truncated, t.Shortened+o.Shortened, t.Estimated+o.Estimated
 	t.InputTokens, t.OutputTokens, t.Cost = t.InputTokens+o.InputTokens, t.OutputTokens+o.OutputTokens, t.Cost+o.Cost
-	t.LastError = cmp.Or(o.LastError, t.LastError)
+	t.Unserved, t.LastError = t.Unserved+o.Unserved, cmp.Or(o.LastError, t.LastError)
 }
 
 // ErrBudget is wrapped by the error of a call that the budget forbids.

@@ -30,7 +30,6 @@ type Models struct {
 
 	halted context.Context
 	halt   context.CancelFunc
-	warned sync.Map
 }
 
 // Open checks the settings. It makes no request, and needs no key.
@@ -125,6 +124,7 @@ func (m *Models) Ask(ctx context.Context, role Role, r Request, sources ...strin
 	defer m.meter.add(&use)
 	reply, f := m.seats[role].ask(ctx, r, &use)
 	if f != nil {
+		use.Unserved = !f.content
 		return fail(f)
 	}
 	if use.Truncated = reply.Truncated; slot != nil {
@@ -176,16 +176,21 @@ func (m *Models) slot(ctx context.Context, role Role, r *Request) *replycache.Sl
 }
 
 func (m *Models) warn(l *line, f *Failure) {
-	said := ""
+	words := ""
 	if f.said != "" {
-		said = fmt.Sprintf(" (%.300q)", strings.TrimSpace(redact(f.said)))
+		words = fmt.Sprintf(" (%.300q)", strings.TrimSpace(redact(f.said)))
 	}
-	m.say(l.String()+f.cause, "models.%s: %s: %s%s", l.role, l, f.cause, said)
+	m.say(l.config.URL+l.String()+f.cause, "models.%s: %s: %s%s", l.role, l, f.cause, words)
 }
 
-// say logs a line once for each topic.
+// said holds the topics that have been logged. It is the process's, or each of a sweep's cells would repeat them.
+var said sync.Map
+
 func (m *Models) say(topic, format string, args ...any) {
-	if _, again := m.warned.LoadOrStore(topic, true); !again && m.options.Log != nil {
+	if m.options.Log == nil {
+		return
+	}
+	if _, again := said.LoadOrStore(topic, true); !again {
 		fmt.Fprintf(m.options.Log, format+"\n", args...)
 	}
 }

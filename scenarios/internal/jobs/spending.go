@@ -1,6 +1,8 @@
 package jobs
 
 import (
+	"fmt"
+
 	"github.com/orrery/orrery/internal/models/chat"
 )
 
@@ -28,4 +30,15 @@ func (s Spending) Check(budget chat.Budget) error {
 		total.Merge(t)
 	}
 	return budget.Check(&total)
+}
+
+// Unserved returns an error if a server failed any of a cell's calls. Such a cell
+// measures the outage, so it should fail, and be run again when the job is resumed.
+func Unserved(cell []chat.Tally) error {
+	for _, t := range cell {
+		if t.Unserved > 0 {
+			return fmt.Errorf("the server of %s failed %d of %d calls; the last error: %s", t.Model, t.Unserved, t.Calls, t.LastError)
+		}
+	}
+	return nil
 }
