@@ -13,6 +13,7 @@ import (
 	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/scenarios/internal/jobs"
 	"github.com/orrery/orrery/scenarios/internal/meter"
 	"github.com/orrery/orrery/sim"
 	"github.com/orrery/orrery/sim/event"
@@ -90,6 +91,9 @@ func (r *sweepRunner) Cell(ctx context.Context, n int) ([]byte, error) {
 		return nil, err
 	}
 	roles := engine.Models()
+	if err := jobs.Unserved(roles); err != nil {
+		return nil, err
+	}
 	c := cell{Metrics: m.Metrics(engine.Failures()), Digest: engine.Digest().String(), Mind: roles[0].Model}
 	c.Roles = slices.DeleteFunc(roles, func(use sim.ModelUse) bool { return use.Calls == 0 })
 	return json.Marshal(c)

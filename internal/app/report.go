@@ -44,6 +44,7 @@ func reportHeader(m *sim.Manifest) reports.Header {
 	if m.Status != sim.Running {
 		h.World = m.World.String()
 		h.Facts = append(h.Facts, reports.Fact{Label: "Appraisal", Value: m.Appraiser})
+		h.Facts = append(h.Facts, modelFacts(m.Roles)...)
 	}
 	if m.Setup.Fiction {
 		h.Note = strings.TrimSpace("Fiction. " + h.Note)
