@@ -104,6 +104,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/orrery/orrery/reports
+            - github.com/orrery/orrery/sim/view
             - github.com/orrery/orrery/internal/trace
             - github.com/orrery/orrery/internal/chart
             - github.com/orrery/orrery/internal/fault

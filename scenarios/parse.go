@@ -42,6 +42,7 @@ func (s *Scenario) parse(file string, text []byte) error {
 		"dropped":     textsInto(&s.Dropped),
 		"sweep":       s.readSweep,
 		"ladder":      s.readLadder,
+		"live":        func(*node) error { s.Contacts = file; return nil },
 	}
 	set := map[string]bool{}
 	return root.pairs(func(key, value *node) error {

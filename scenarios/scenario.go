@@ -24,6 +24,8 @@ type Scenario struct {
 	Ladder LadderPlan `json:"-"`
 	// Perceive lets the trace's files be video or sound; see sensors.Options.
 	Perceive func(sensors.Media) (string, error) `json:"-"`
+	// Contacts is the scenario's own path if it has a section "live", which package channels reads.
+	Contacts string
 
 	source      string // where it came from, for messages
 	shippedData string // the name of its trace, if that is in the binary too

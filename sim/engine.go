@@ -33,6 +33,7 @@ type Engine struct {
 	event     journal.Event // this tick's
 	now       int64
 	input     []byte
+	amending  bool   // the inherited effects are left for the run's next start
 	inherited uint64 // effects up to this one were declared by an earlier process, or by a fork's parent
 }
 
@@ -100,7 +101,7 @@ func (e *Engine) record(entry *world.Entry) error {
 		e.checker.entry(entry)
 	}
 	if e.recorder != nil {
-		return e.recorder.entry(entry)
+		return e.recorder.entry(e, entry)
 	}
 	return nil
 }

@@ -71,7 +71,7 @@ func (fs *flights) suspend(call slowCall) {
 func (e *Engine) settle(ctx context.Context) error {
 	r, h := e.runtime, e.host
 	for r.Err() == nil {
-		at := slices.IndexFunc(r.InFlight(), h.flights.ready)
+		at := slices.IndexFunc(r.InFlight(), e.ready)
 		if at < 0 {
 			break
 		}
@@ -93,11 +93,11 @@ func (e *Engine) settle(ctx context.Context) error {
 	return r.Err()
 }
 
-func (fs *flights) ready(effect world.Effect) bool {
-	if fs == nil {
-		return true
+func (e *Engine) ready(effect world.Effect) bool {
+	if e.host.flights == nil {
+		return !e.amending || effect.ID > e.inherited
 	}
-	f := fs.away[effect.ID]
+	f := e.host.flights.away[effect.ID]
 	return f == nil || f.returned.Load()
 }
 

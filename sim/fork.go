@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,6 +81,13 @@ func Fork(ctx context.Context, parent, dir string, branch Branch, options Option
 	}
 
 	f := &fork{parent: a, branch: branch, manifest: m}
+	if a.manifest.Live && a.current() {
+		notice := "the parent was live and kept ticking while its models and tools worked; the fork waits for each, so its ticks may fall otherwise"
+		if f.repeats = len(m.Parent.Changes) == 0 && options.Mind == nil; f.repeats {
+			notice = "nothing is changed, so the fork repeats its live parent tick for tick, with the results that it recorded"
+		}
+		options.Notices = append(options.Notices, notice)
+	}
 	return record(ctx, dir, m, func(contents *content.Store) (*Engine, error) {
 		if f.engine, err = assemble(setup, options, contents, filepath.Join(dir, nexusDir)); err != nil {
 			return nil, err
@@ -108,6 +116,7 @@ type fork struct {
 	entries  []world.Entry
 	lastTime int64 // of the latest of the parent's ticks that has been read
 	erased   int
+	repeats  bool // all of the parent's history is shared
 }
 
 func (f *fork) start() error {
@@ -142,13 +151,20 @@ func (f *fork) copyContent(last uint64) error {
 // share repeats the common history, and takes the parent's memory as it then was.
 func (f *fork) share(ctx context.Context) error {
 	a, e := f.parent, f.engine
-	if err := a.reach(ctx, f.branch.At, func(step *journal.Step) error {
-		f.manifest.Parent.World = step.World
+	repeat := func(step *journal.Step) error {
 		if err := f.copyContent(e.host.contents.Len() + uint64(len(step.Digests))); err != nil {
 			return err
 		}
 		return e.repeat(step)
-	}); err != nil {
+	}
+	err := a.reach(ctx, f.branch.At, repeat)
+	if a.tick > a.journal.First.Tick {
+		f.manifest.Parent.World = e.runtime.Head().ID
+	}
+	if err == nil && f.repeats {
+		err = a.each(ctx, math.MaxUint64, repeat)
+	}
+	if err != nil {
 		return err
 	}
 	e.takeOver()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -18,10 +19,11 @@ import (
 type Live struct {
 	Start Start
 
-	run    *reopened
-	engine *Engine
-	clock  *lifeClock
-	unlock func()
+	run      *reopened
+	engine   *Engine
+	clock    *lifeClock
+	portrait *portrait
+	unlock   func()
 
 	requests chan *request
 	changed  chan struct{}
@@ -75,7 +77,7 @@ func newLive(r *reopened, clock Clock, unlock func()) *Live {
 		run: r, engine: r.engine, clock: newLifeClock(clock, r.engine.State().Time()), unlock: unlock,
 		requests: make(chan *request), changed: make(chan struct{}, 1), stopped: make(chan struct{}),
 	}
-	l.Start = r.start(l.clock)
+	l.Start, l.portrait = r.start(l.clock), newPortrait(r.engine, r.manifest)
 	return l
 }
 
@@ -230,12 +232,9 @@ func (l *Live) step(ctx context.Context, batch []*request) error {
 			return err
 		}
 	}
-	for _, effect := range e.runtime.InFlight() {
-		if e.host.flights.ready(effect) {
-			if err := e.Tick(ctx, now, nil); err != nil {
-				return err
-			}
-			break
+	if slices.ContainsFunc(e.runtime.InFlight(), e.ready) {
+		if err := e.Tick(ctx, now, nil); err != nil {
+			return err
 		}
 	}
 	if err := l.commit(); err != nil {

@@ -26,6 +26,8 @@ const (
 	liveSegment = 1 << 20
 	// nursery is where a new live run is made, so that a crash cannot leave half of one.
 	nursery = ".new"
+	// KeptDir is for the frames and sound that a live run was asked to keep.
+	KeptDir = "kept"
 )
 
 // OpenLive starts a live actor in dir, or goes on from the last World of the one that is there.
@@ -64,11 +66,7 @@ func OpenLive(ctx context.Context, dir string, setup Setup, options LiveOptions)
 		return nil, err
 	}
 	e := r.engine
-	// A model that cannot be had stops the start, and does not fail message by message.
-	if _, err = e.host.reader.embedder.EmbedUncached(ctx, []string{"Orrery is starting."}); err == nil {
-		_, err = e.host.tools.open(ctx)
-	}
-	if err == nil {
+	if err = e.getReady(ctx); err == nil {
 		err = errors.Join(os.RemoveAll(filepath.Join(dir, nursery)), r.resume(ctx))
 	}
 	if err != nil {
@@ -76,6 +74,32 @@ func OpenLive(ctx context.Context, dir string, setup Setup, options LiveOptions)
 	}
 	e.changes = append(e.changes, change{0, setup.config()})
 	return newLive(r, options.Clock, unlock), nil
+}
+
+// getReady lets a model or tool that cannot be had stop the start, so that it does not fail message by message.
+func (e *Engine) getReady(ctx context.Context) error {
+	if err := e.host.models.Ready(); err != nil {
+		return err
+	}
+	if e.State().Tick() == 0 {
+		if err := e.loadSeeds(); err != nil {
+			return err
+		}
+	}
+	if _, err := e.host.reader.embedder.EmbedUncached(ctx, []string{"Orrery is starting."}); err != nil {
+		return err
+	}
+	_, err := e.host.tools.open(ctx)
+	return err
+}
+
+// Free returns an error if another process is writing a run.
+func Free(dir string) error {
+	unlock, err := lock(dir)
+	if err == nil {
+		unlock()
+	}
+	return err
 }
 
 // bear makes a run of no ticks.
@@ -90,7 +114,7 @@ func bear(ctx context.Context, dir string, setup Setup, options LiveOptions) err
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() != lockFile }) {
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() != lockFile && entry.Name() != KeptDir }) {
 		return fault.At(dir, 0, 0, "the folder is neither empty nor a live run's; choose another")
 	}
 	m := newManifest(setup)

@@ -18,13 +18,14 @@ type recorder struct {
 	tracer  *tracer         // nil when they are left for later
 	summary *Summary
 
-	step    journal.Step
-	chained uint64 // the highest handle whose digest is in the journal
-	written uint64 // ticks
-	phase   string
-	outline outline
-	seen    *seenIDs // nil unless the run has been taken up again
-	index   string   // the path of the content's index, if one is kept
+	step      journal.Step
+	chained   uint64 // the highest handle whose digest is in the journal
+	written   uint64 // ticks
+	phase     string
+	outline   outline
+	chronicle chronicle
+	seen      *seenIDs // nil unless the run has been taken up again
+	index     string   // the path of the content's index, if one is kept
 }
 
 func newRecorder(dir string, e *Engine, summary *Summary) (*recorder, error) {
@@ -63,7 +64,7 @@ func (e *Engine) checkpoint() (*journal.Checkpoint, error) {
 	}, err
 }
 
-func (r *recorder) entry(entry *world.Entry) error {
+func (r *recorder) entry(e *Engine, entry *world.Entry) error {
 	if r.journal != nil {
 		r.step.Entries = r.journal.Names.Append(r.step.Entries, entry)
 	}
@@ -79,7 +80,7 @@ func (r *recorder) entry(entry *world.Entry) error {
 			r.summary.Monologues++
 		}
 	}
-	if err := r.summary.count(entry); err != nil || r.tracer == nil {
+	if err := cmp.Or(r.summary.count(entry), r.chronicle.entry(e, entry)); err != nil || r.tracer == nil {
 		return err
 	}
 	return r.tracer.entry(entry)
@@ -95,6 +96,7 @@ func (r *recorder) tick(e *Engine) error {
 	r.written++
 	r.count(e)
 	r.outline.note(e.State())
+	r.chronicle.tick(e)
 	if r.seen != nil && e.event.ID != "" {
 		r.seen.add(keyOfID(e.event.ID))
 	}

@@ -36,6 +36,7 @@ func Amend(ctx context.Context, dir string, options Options, prepare func(*Engin
 		return nil, err
 	}
 	e := r.engine
+	e.amending = true
 	if err = prepare(e); err == nil {
 		err = r.resume(ctx)
 	}

@@ -12,16 +12,17 @@ import (
 // tally is what a checkpoint says of all that came before it, so that a run can be
 // taken up again, or shown, without reading its past. None of it is hashed.
 type tally struct {
-	Summary Summary `json:"summary"`
-	Outline outline `json:"outline"`
-	Seen    []byte  `json:"seen,omitempty"`
+	Summary   Summary   `json:"summary"`
+	Outline   outline   `json:"outline"`
+	Chronicle chronicle `json:"chronicle"`
+	Seen      []byte    `json:"seen,omitempty"`
 }
 
 func (r *recorder) tally() (json.RawMessage, error) {
 	if r == nil {
 		return nil, nil
 	}
-	t := tally{Summary: *r.summary, Outline: r.outline}
+	t := tally{Summary: *r.summary, Outline: r.outline, Chronicle: r.chronicle}
 	t.Summary.Notices = nil
 	if r.seen != nil {
 		for _, key := range r.seen.order {
@@ -39,7 +40,7 @@ func (e *Engine) countFrom(saved json.RawMessage) error {
 			return err
 		}
 	}
-	e.recorder = &recorder{summary: &t.Summary, outline: t.Outline, phase: e.State().Phase(), seen: &seenIDs{has: map[idKey]bool{}}}
+	e.recorder = &recorder{summary: &t.Summary, outline: t.Outline, chronicle: t.Chronicle, phase: e.State().Phase(), seen: &seenIDs{has: map[idKey]bool{}}}
 	for key := range slices.Chunk(t.Seen[:len(t.Seen)/keySize*keySize], keySize) {
 		e.recorder.seen.add(idKey(key))
 	}

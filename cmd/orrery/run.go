@@ -75,22 +75,26 @@ func (s *shared) printRun(r *app.RunResult, err error) error {
 			}
 			fmt.Fprintf(w, "  fork     of %s after tick %d, with %s\n", p.Run, p.Tick, changes)
 		}
-		fmt.Fprintf(w, "  ticks    %d, with %s\n", r.Ticks, counted(r.Pulses, "pulse"))
-		fmt.Fprintf(w, "  actor    peak anxiety %.2f, %s, %s, %s\n", r.PeakAnxiety, counted(r.Crises, "crisis"), counted(r.Sleeps, "sleep"), counted(r.Monologues, "monologue"))
-		fmt.Fprintf(w, "  memory   %s, %s\n", counted(r.Memories, "memory"), counted(r.Beliefs, "belief"))
-		if r.Turns > 0 {
-			fmt.Fprintf(w, "  mind     %s\n", turnLine(r))
-		}
-		if r.Rejections+r.Failures > 0 {
-			fmt.Fprintf(w, "  trouble  %s rejected and %d failed; the report and trace/decisions.parquet say why\n", counted(r.Rejections, "proposal"), r.Failures)
-		}
-		fmt.Fprintf(w, "  ran on   %s; embedder %s; appraisal %s; backend %s\n", r.Mind, r.Embedder, r.Appraiser, r.Backend)
-		printModels(w, r.Roles)
-		fmt.Fprintf(w, "  World    %s\n  run      %s\n", r.World, r.Run)
-		if r.Report != "" {
-			fmt.Fprintf(w, "  report   %s\n", r.Report)
-		}
+		printOutcome(w, r)
 	}))
+}
+
+func printOutcome(w io.Writer, r *app.RunResult) {
+	fmt.Fprintf(w, "  ticks    %d, with %s\n", r.Ticks, counted(r.Pulses, "pulse"))
+	fmt.Fprintf(w, "  actor    peak anxiety %.2f, %s, %s, %s\n", r.PeakAnxiety, counted(r.Crises, "crisis"), counted(r.Sleeps, "sleep"), counted(r.Monologues, "monologue"))
+	fmt.Fprintf(w, "  memory   %s, %s\n", counted(r.Memories, "memory"), counted(r.Beliefs, "belief"))
+	if r.Turns > 0 {
+		fmt.Fprintf(w, "  mind     %s\n", turnLine(r))
+	}
+	if r.Rejections+r.Failures > 0 {
+		fmt.Fprintf(w, "  trouble  %s rejected and %d failed; the report and trace/decisions.parquet say why\n", counted(r.Rejections, "proposal"), r.Failures)
+	}
+	fmt.Fprintf(w, "  ran on   %s; embedder %s; appraisal %s; backend %s\n", r.Mind, r.Embedder, r.Appraiser, r.Backend)
+	printModels(w, r.Roles)
+	fmt.Fprintf(w, "  World    %s\n  run      %s\n", r.World, r.Run)
+	if r.Report != "" {
+		fmt.Fprintf(w, "  report   %s\n", r.Report)
+	}
 }
 
 func counted(n uint64, noun string) string {

@@ -106,10 +106,14 @@ func (o Options) record(ctx context.Context, name string, began time.Time, repor
 	if err != nil || !report {
 		return result, err
 	}
-	if result.Report, err = Report(ctx, dir, Options{Log: o.Log}); err != nil {
-		return result, fmt.Errorf("the run is whole, but has no report yet; when this is mended, run 'orrery report %s': %v", dir, err) //nolint:errorlint // not the user's input, whatever the cause
+	return result, result.chart(ctx, o)
+}
+
+func (r *RunResult) chart(ctx context.Context, o Options) (err error) {
+	if r.Report, err = Report(ctx, r.Run, Options{Log: o.Log}); err != nil {
+		return fmt.Errorf("the run is whole, but has no report yet; when this is mended, run 'orrery report %s': %v", r.Run, err) //nolint:errorlint // not the user's input, whatever the cause
 	}
-	return result, nil
+	return nil
 }
 
 // What the commands on a finished run give.

@@ -102,13 +102,13 @@ func (b *book) ids(service string) (ids []string) {
 
 const example = "'contacts:' lists a name and a telegram or discord id for each, and tokens go in the environment"
 
-func readBook(path string) (*book, error) {
+func readBook(path, section string) (*book, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fault.At(path, 0, 0, "%w; name a YAML file of contacts", errors.Unwrap(err))
 	}
 	var b book
-	if err := yaml.UnmarshalWithOptions([]byte(strings.TrimPrefix(string(text), "\ufeff")), &b, yaml.Strict()); err != nil {
+	if err := b.decode([]byte(strings.TrimPrefix(string(text), "\ufeff")), section); err != nil {
 		// The library's own text quotes the lines around, where a token may have been pasted.
 		var placed yaml.Error
 		if errors.As(err, &placed) && placed.GetToken() != nil {
@@ -118,6 +118,17 @@ func readBook(path string) (*book, error) {
 		return nil, fault.At(path, 0, 0, "it is not YAML; %s", example)
 	}
 	return &b, b.check(path)
+}
+
+func (b *book) decode(text []byte, section string) error {
+	if section == "" {
+		return yaml.UnmarshalWithOptions(text, b, yaml.Strict())
+	}
+	var sections map[string]ast.Node
+	if err := yaml.Unmarshal(text, &sections); err != nil || sections[section] == nil {
+		return err
+	}
+	return yaml.NodeToValue(sections[section], b, yaml.Strict())
 }
 
 var numeric = regexp.MustCompile(`^[1-9]\d{0,19}$`)

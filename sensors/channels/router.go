@@ -29,6 +29,8 @@ type Options struct {
 	// File is a YAML file of contacts, or empty. A service is opened if a contact has an id
 	// on it, with the token in TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN.
 	File string
+	// Section names the key of File under which the contacts stand; empty for the whole file.
+	Section string
 
 	In   io.Reader // the terminal's lines; nil for none
 	Out  io.Writer // where replies to the terminal go; nil for nowhere
@@ -81,7 +83,7 @@ func Open(ctx context.Context, options Options) (r *Router, err error) {
 	if options.File == "" {
 		return r, nil
 	}
-	if r.book, err = readBook(options.File); err != nil {
+	if r.book, err = readBook(options.File, options.Section); err != nil {
 		return nil, err
 	}
 	for _, s := range []struct{ name, variable, url string }{

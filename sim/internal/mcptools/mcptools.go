@@ -61,7 +61,9 @@ func Connect(ctx context.Context, server Server) (*Client, []mind.Tool, error) {
 		tools = append(tools, mind.Tool{
 			Offer:   mind.Offer{Name: legalName(tool.Name), Description: cmp.Or(tool.Description, tool.Title), Parameters: strings.TrimPrefix(string(schema), "null")},
 			Toolset: server.Name, Outside: true, Responds: responding.MatchString(tool.Name),
-			Run: func(ctx context.Context, _ time.Time, args string) (string, error) { return c.call(ctx, tool.Name, args) },
+			Run: func(ctx context.Context, _ time.Time, args string) (string, error) {
+				return c.call(ctx, tool.Name, args)
+			},
 		})
 	}
 	return c, tools, nil

@@ -1,0 +1,61 @@
+package dashboard
+
+import (
+	"crypto/subtle"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+)
+
+// guard keeps out other machines, and other sites' pages in this machine's browser.
+type guard struct {
+	token   string
+	exposed bool
+	names   []string // by which the dashboard may be called, beside addresses
+}
+
+func newGuard(address, token string) guard {
+	host, _, _ := split(address) // one that cannot be read counts as exposed
+	g := guard{token: token, exposed: !loopback(host), names: []string{"localhost"}}
+	if g.exposed {
+		machine, _ := os.Hostname()
+		machine = strings.ToLower(machine)
+		g.names = append(g.names, strings.ToLower(host), machine, machine+".local")
+	}
+	return g
+}
+
+func loopback(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+}
+
+func hostname(hostAndPort string) string {
+	return strings.ToLower((&url.URL{Host: hostAndPort}).Hostname())
+}
+
+func (g *guard) admit(r *http.Request) error {
+	// A page elsewhere can point a name of its own at this machine, but not an address.
+	host := hostname(r.Host)
+	if _, err := netip.ParseAddr(host); host == "" || !loopback(host) && !(g.exposed && err == nil) && !slices.Contains(g.names, host) {
+		return &refusal{http.StatusForbidden, "the dashboard does not answer to that host name; use the address printed at start"}
+	}
+	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host {
+		return &refusal{http.StatusForbidden, "requests from another site's page are refused"}
+	}
+	reads := r.Method == http.MethodGet || r.Method == http.MethodHead
+	if reads && !g.exposed && loopback(hostname(r.RemoteAddr)) {
+		return nil
+	}
+	given, inHeader := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+	if !inHeader {
+		given = r.URL.Query().Get("token")
+	}
+	if g.token == "" || subtle.ConstantTimeCompare([]byte(given), []byte(g.token)) != 1 {
+		return &refusal{http.StatusUnauthorized, "this needs the token printed at start, as ?token=TOKEN or in the header Authorization: Bearer TOKEN"}
+	}
+	return nil
+}

@@ -1,0 +1,34 @@
+// The camera's picture. The next is asked for once the last has come, so a slow link only lowers the rate.
+
+let watching = false, fetchingFrame = false;
+
+/** @type {(camera: Camera|undefined, present: boolean) => void} */
+function showCamera(camera, present) {
+  watching = Boolean(camera?.connected && !camera.ended) && present;
+  label("sight-note", camera ? `${counted(camera.looks, "look")}, ${whole(camera.dropped)} dropped` : "");
+  if (camera) $("sight-note").title = `${camera.source}, described by ${camera.sight}`;
+  let why = "Waiting for a picture…";
+  if (!present) why = "A run holds descriptions, not pictures.";
+  else if (!camera) why = "No camera. Start with --camera 0 to give it sight.";
+  else if (camera.ended) why = "The video has ended.";
+  else if (!camera.connected) why = "The camera is lost. Reconnecting…";
+  $("no-frame").textContent = why;
+  if (!watching) showFrame(false);
+}
+
+/** @type {(there: boolean) => void} */
+function showFrame(there) {
+  $("frame").hidden = !there;
+  $("no-frame").hidden = there;
+}
+
+$("frame").onload = $("frame").onerror = (/** @type {Event} */ event) => {
+  fetchingFrame = false;
+  showFrame(watching && event.type === "load");
+};
+
+setInterval(() => {
+  if (!watching || fetchingFrame || document.hidden) return;
+  fetchingFrame = true;
+  $("frame").src = address("camera.jpg", { at: Date.now() });
+}, 200);

@@ -1,0 +1,158 @@
+// Which tick of which run is shown, and drawing it.
+
+/** The run's present, as the server last sent it. @type {Feed} */
+const feed = JSON.parse($("first").textContent);
+let connected = true;
+
+/** The forks made here, each at its last tick. @type {{number: number, parent: number, at: number, folder: string, view: View}[]} */
+const forks = [];
+/** @type {typeof forks[0]|undefined} */
+let fork;
+
+/** The tick asked for, or null for the latest. @type {?number} */
+let wanted = null;
+/** @type {?View} */
+let past = null;
+let travelling = false;
+
+const sky = new Sky();
+const latest = () => fork?.view ?? feed;
+
+/** Goes to a tick. While one is being fetched, only the last wish is kept. @type {(tick: ?number) => Promise<void>} */
+async function travel(tick) {
+  wanted = tick === null || tick >= latest().now.tick ? null : Math.max(0, Math.floor(tick));
+  if (wanted === null) past = null;
+  render();
+  if (travelling) return;
+  travelling = true;
+  try {
+    while (wanted !== null && past?.now.tick !== wanted) {
+      const asked = fork, view = await request(address("view", { tick: wanted, fork: fork?.number ?? 0 }));
+      if (wanted !== null && asked === fork) past = view;
+      render();
+    }
+  } catch (error) {
+    warn(error.message);
+    wanted = past?.now.tick ?? null;
+    render();
+  }
+  travelling = false;
+}
+
+/** What each panel was last drawn from. @type {Map<string, unknown[]>} */
+const drawn = new Map();
+
+/** @type {<T extends unknown[]>(name: string, draw: (...inputs: T) => void, ...inputs: T) => void} */
+function panel(name, draw, ...inputs) {
+  if (drawn.get(name)?.every((input, i) => input === inputs[i])) return;
+  drawn.set(name, inputs);
+  draw(...inputs);
+}
+
+/** @type {() => void} */
+function render() {
+  if (!feed.now) return;
+  const view = past ?? latest(), { now } = view, present = view === feed;
+  document.body.classList.toggle("past", !present);
+  showHeader(view);
+  panel("inner", showInner, now);
+  panel("sentinel", showSentinel, now);
+  panel("wheel", showWheel, now);
+  panel("sky", (points, trail) => sky.show(points, trail), view.points, view.trail);
+  panel("stream", showStream, view.stream);
+  panel("chat", showChat, view.chat);
+  panel("beliefs", showBeliefs, view.beliefs);
+  panel("decisions", showDecisions, view.decisions);
+  panel("review", showReview, view.review, present);
+  showCamera(feed.senses?.camera, present && feed.live);
+  $("scene").textContent = view.scene ? wording(view.scene) : "";
+  $("awareness").textContent = now.readings.awareness;
+  label("beliefs-note", view.beliefs.length ? "heaviest first" : "");
+  const held = now.state.beliefs + now.state.memories;
+  label("manifold-note", `${view.points.length < held ? `${whole(view.points.length)} of ` : ""}${counted(held, "point")} · eight dimensions seen in three · drag to turn`);
+
+  $("text").disabled = $("send").disabled = $("from").disabled = !feed.live;
+  $("text").placeholder = feed.live ? "Say something" : "This run has ended";
+  showOutline(latest(), forks.findLast((f) => f.parent === (fork?.number ?? 0)));
+  $("slider").max = latest().now.tick;
+  $("slider").value = wanted ?? latest().now.tick;
+  if (document.activeElement !== $("tick")) $("tick").value = $("slider").value;
+  $("present").disabled = wanted === null;
+  label("clock", days.format(new Date(now.time)));
+}
+
+/** @type {Record<string, string>} */
+const phaseTones = { stable: "good", escalating: "warn", crisis: "bad", rebounding: "cool" };
+
+/** @type {(view: View) => void} */
+function showHeader(view) {
+  const { run, now } = view;
+  document.title = `${run.name} · Orrery`;
+  label("name", run.name + (run.fiction ? " (fiction)" : "") + (fork ? ` · fork in ${fork.folder}` : ""));
+  if (!connected) label("status", "disconnected", "bad");
+  else if (past) label("status", "in the past", "warn");
+  else if (feed.live && !fork) label("status", "live", "good");
+  else label("status", "recorded", "cool");
+  label("mode", now.mode.toLowerCase());
+  label("phase", now.phase, phaseTones[now.phase]);
+  label("waiting", now.waiting.length ? "waiting for " + [...new Set(now.waiting)].join(", ") : "");
+  const facts = { Mind: run.mind, Embedder: run.embedder, Events: whole(now.events), Pulses: whole(now.pulses), Tick: whole(now.tick), World: now.world.slice(0, 12) };
+  $("facts").replaceChildren(...Object.entries(facts).map(([name, value]) =>
+    el("div", { title: name === "World" ? now.world : value }, el("dt", {}, name), el("dd", { id: "fact-" + name.toLowerCase() }, value))));
+}
+
+/** @type {() => void} */
+function showForks() {
+  $("forks").replaceChildren(...[undefined, ...forks].map((f) => {
+    const link = button(f ? `fork ${f.number}` : "this run", "link", () => { fork = f; showForks(); travel(null); });
+    return fill(link, { "aria-current": String(f === fork), title: f?.folder ?? feed.folder }, []);
+  }));
+}
+
+$("branch").onsubmit = async (/** @type {Event} */ event) => {
+  event.preventDefault();
+  const at = wanted ?? latest().now.tick, parent = fork?.number ?? 0;
+  Object.assign($("fork"), { disabled: true, textContent: "Forking…" });
+  const made = await submit("fork", { tick: at, fork: parent, set: $("changes").value.match(/[^\s,=]+\s*=\s*[^\s,]*|[^\s,]+/g) ?? [] });
+  const view = made && await request(address("view", { fork: made.fork })).catch((error) => warn(error.message));
+  Object.assign($("fork"), { disabled: false, textContent: "Fork here" });
+  if (!view) return;
+  forks.push({ number: made.fork, parent, at, folder: made.run, view });
+  showForks();
+  render();
+};
+
+$("slider").oninput = () => travel($("slider").valueAsNumber);
+$("tick").onchange = () => travel(Number.isNaN($("tick").valueAsNumber) ? null : $("tick").valueAsNumber);
+$("back").onclick = () => travel((wanted ?? latest().now.tick) - 1);
+$("forward").onclick = () => travel((wanted ?? latest().now.tick) + 1);
+$("present").onclick = () => travel(null);
+$("alert").onclick = () => warn("");
+$("all-variables").onclick = () => {
+  const all = $("variables").classList.toggle("all");
+  fill($("all-variables"), { "aria-pressed": String(all) }, []).textContent = all ? "show fewer" : "show all";
+  drawn.delete("inner");
+  render();
+};
+
+if (!token) askForToken();
+warn(feed.error ?? "");
+render();
+const linked = new URLSearchParams(location.search).get("tick");
+if (/^\d+$/.test(linked) && feed.now) travel(Number(linked));
+
+const events = new EventSource(address("stream"));
+let frameAsked = false;
+events.onmessage = (message) => {
+  const news = JSON.parse(message.data);
+  Object.assign(feed, news);
+  if ("error" in news) warn(news.error ?? "");
+  connected = true;
+  if (frameAsked) return;
+  frameAsked = true;
+  requestAnimationFrame(() => { frameAsked = false; render(); });
+};
+events.onerror = () => {
+  connected = false;
+  label("status", "disconnected", "bad");
+};

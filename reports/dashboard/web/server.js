@@ -1,0 +1,45 @@
+// Requests to the server.
+
+let token = new URLSearchParams(location.search).get("token") ?? "";
+
+/** @type {(path: string, query?: Record<string, string|number>) => string} */
+function address(path, query = {}) {
+  const search = new URLSearchParams(token ? { token } : {});
+  for (const [name, value] of Object.entries(query)) search.set(name, String(value));
+  return `api/${path}?${search}`;
+}
+
+/** Throws the server's own words if it refuses. @type {(url: string, body?: object) => Promise<any>} */
+async function request(url, body) {
+  const response = await fetch(url, body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+  if (response.status === 401) askForToken();
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** Shows a failure, and then gives undefined. @type {(path: string, body: object) => Promise<any>} */
+async function submit(path, body) {
+  try {
+    const answer = await request(address(path), body);
+    warn("");
+    return answer;
+  } catch (error) {
+    warn(error instanceof TypeError ? "The actor cannot be reached. Is Orrery still running?" : error.message);
+  }
+}
+
+/** @type {() => void} */
+function askForToken() {
+  $("say").hidden = true;
+  $("unlock").hidden = false;
+}
+
+$("unlock").onsubmit = (/** @type {Event} */ event) => {
+  event.preventDefault();
+  token = $("token").value.trim();
+  history.replaceState(null, "", "?" + new URLSearchParams({ token }));
+  $("say").hidden = false;
+  $("unlock").hidden = true;
+  warn("");
+};
