@@ -94,6 +94,7 @@ linters:
           allow:
             - github.com/orrery/orrery/sensors
             - github.com/orrery/orrery/sim/event
+            - github.com/orrery/orrery/internal/trace
             - github.com/orrery/orrery/internal/fault
             - github.com/orrery/orrery/internal/input
             - github.com/orrery/orrery/sim/mind

@@ -70,6 +70,9 @@ func Load(path string) (*Scenario, error) {
 		return nil, fault.Errorf("%w", err)
 	case extension != ".yaml" && extension != ".yml":
 		s.Settings.Data = path
+		if run, err := sim.ReadManifest(path); err == nil {
+			s.Sensors = run.Setup.Sensors // a run's readings keep their meaning
+		}
 		return s, nil
 	case info.Size() > maxSize:
 		return nil, fault.At(path, 0, 0, "a scenario may have %d bytes, and this has %d; events belong in a trace file", maxSize, info.Size())

@@ -30,6 +30,9 @@ type importer struct {
 }
 
 func (im *importer) path(path string) error {
+	if table, ok := recordingOf(path); ok {
+		return im.recording(path, table)
+	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return im.folder(path)
 	}

@@ -12,6 +12,8 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		runCommand(),
+		liveCommand(),
+		dashboardCommand(),
 		importCommand(),
 		replayCommand(),
 		forkCommand(),
