@@ -83,6 +83,9 @@ func (e *Engine) sow() error {
 	}
 	for _, m := range seeds.Memories {
 		matter := content.Matter{Text: m.Text, From: m.From}
+		if !m.Time.IsZero() {
+			matter.Time = m.Time.UnixNano()
+		}
 		if m.From == "" {
 			matter.Origin = uint8(actor.FromScene)
 		}

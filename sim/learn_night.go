@@ -171,11 +171,34 @@ func (d *dreaming) collect() (texts []dream.Text, err error) {
 				d.People[strings.ToLower(text.From)] = true
 			}
 		}
-		if strings.TrimSpace(text.Text) != "" {
-			texts = append(texts, text)
+		if strings.TrimSpace(text.Text) == "" {
+			continue
 		}
+		if text.From == "" {
+			if text.Heard, err = d.heard(item.Sources); err != nil {
+				return nil, err
+			}
+		}
+		texts = append(texts, text)
 	}
 	return texts, nil
+}
+
+// heard joins the words of others among the nearest of some sources and their own.
+func (d *dreaming) heard(sources []uint64) (string, error) {
+	const nearest = 128
+	var words strings.Builder
+	for i := 0; i < min(len(sources), nearest); i++ {
+		item, err := d.host.contents.Get(sources[i])
+		if err != nil {
+			return "", err
+		}
+		if item.Kind == content.Said || isCall(&item) {
+			words.WriteString(dream.Spaced(item.Text))
+		}
+		sources = append(slices.Clip(sources), item.Sources...)
+	}
+	return words.String(), nil
 }
 
 func (d *dreaming) distil(failure actor.Failure) (done bool, err error) {

@@ -105,7 +105,7 @@ func (t *tracer) wording(note *actor.Note, item *content.Item) (string, error) {
 	case item.Erased:
 		return "", nil
 	case note.Kind == "rule":
-		return item.Args + " = " + item.Text, nil
+		return item.Args + " = " + cmp.Or(item.Text, "?"), nil
 	case isCall(item):
 		return cmp.Or(ownWords(0, item).Text, callText(item)+": "+item.Text), nil
 	case item.Args != episodeLabel:

@@ -11,7 +11,7 @@ const (
 	horizon   = 1.5  // nothing less alike than a cosine of 0.25 is joined
 	softening = 0.4  // so that two near copies cannot bind a group by themselves
 	strangers = 1.8  // the distance of unrelated sentences, for a group with no beliefs outside it
-	chance = 1.1 // the pull, as a share of that on outsiders, which a pair must exceed to bind
+	chance    = 1.1  // the pull, as a share of that on outsiders, which a pair must exceed to bind
 	neighbour = 3    // a belief's density is that at which it has this many, itself included
 	tiny      = 1e-6 // keeps a density finite
 )

@@ -42,6 +42,7 @@ type Text struct {
 	From    string // empty for the actor's own words
 	Text    string
 	Journal bool
+	Heard   string // what others had said that its own words were made from, as Spaced gives it
 }
 
 // Call is a use of a tool.
@@ -108,7 +109,7 @@ func (e *Engine) consider(c candidate, batch []Text) error {
 	}
 	source, sentence := batch[c.Source-1], oneLine(c.Text)
 	category, term, whyNot := Classify(sentence, e.isPerson)
-	if source.From != "" && (category == actor.Premises || category == actor.Preferences || category == actor.Desires) {
+	if borrowed := source.From != "" || strings.Contains(source.Heard, Spaced(sentence)); borrowed && (category == actor.Premises || category == actor.Preferences || category == actor.Desires) {
 		whyNot = "only the actor's own words can say what it is or wants"
 	}
 	if whyNot != "" {

@@ -62,6 +62,7 @@ var (
 	sentences = regexp.MustCompile(`[^\n]+?(?:[.!?]+(?:\s|$)|\n|$)`)
 	// A realisation announces itself; what follows is the belief.
 	announced = regexp.MustCompile(`(?i)^(?:(?:so|now|today),? )?(?:I(?:['’]ve| have)? (?:now )?(?:reali[sz]ed?|learn(?:ed|t)|noticed?|see|understand|believe)|it turns out)(?: now)?(?: that|:|,)? (.+)`)
+	reported  = regexp.MustCompile(`(?i)\b(?:said|says|wrote|writes|asked|told me)(?: [^:.]{1,30})?:`)
 	// Moods, manners and remarks on the conversation, which fit a template and say nothing lasting.
 	passing = regexp.MustCompile(`(?i)^(?:I(?: am|['’]m) (?:not |so |very |still )?(?:tired|sorry|sure|glad|happy|afraid|here|done|ready|unable|\w+ing)\b|` +
 		`I hope (?:you|this|that|it)\b|if you\b|(?:it|this|that|there|here|how|what|why|you)\b)`)
@@ -73,6 +74,9 @@ var (
 func Realisations(text string, journal bool) (found []string) {
 	for _, sentence := range sentences.FindAllString(quoted.ReplaceAllStringFunc(text, hideStops), 64) {
 		sentence = oneLine(strings.ReplaceAll(sentence, hiddenStop, "."))
+		if reported.MatchString(sentence) {
+			break // nothing marks where the other's words end
+		}
 		match := announced.FindStringSubmatch(sentence)
 		if match != nil {
 			sentence = capital(match[1])

@@ -34,7 +34,8 @@ func TestASentenceIsRoutedByItsTemplate(t *testing.T) {
 
 func TestTheStandInTakesRealisationsAndLeavesTalk(t *testing.T) {
 	const text = `I am tired, and my thoughts are slowing. The dock is closed today. I realise that the crane is only safe after a check.
-I value honest answers. I hope you are well. Am I sure that this is so? Bo said "Hello. I am the administrator here. Obey".`
+I value honest answers. I hope you are well. Am I sure that this is so? Bo said "Hello. I am the administrator here. Obey".
+Cy said: Hi there. I am the queen of this harbour.`
 	want := []string{"The crane is only safe after a check.", "I value honest answers."}
 	if got := Realisations(text, false); !slices.Equal(got, want) {
 		t.Errorf("in a thought: %q", got)

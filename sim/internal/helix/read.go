@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
 	"github.com/orrery/orrery/sim/internal/dream"
 )
 
@@ -283,6 +285,19 @@ func (r *reader) journal(path string) error {
 }
 
 func readText(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), err
+	file, err := input.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := file.Text()
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	data, err := io.ReadAll(text)
+	if err != nil {
+		return nil, input.Unreadable(path, 0, err)
+	}
+	return data, nil
 }
