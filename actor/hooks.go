@@ -2,6 +2,8 @@ package actor
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/orrery/orrery/actor/internal/inner"
 	"github.com/orrery/orrery/sim/world"
@@ -70,8 +72,23 @@ func afterPulse(d *draft, lived Lived) {
 		closeIfOver(d)
 		return
 	}
+	lived.Shown = append(lived.Shown, s.recalledBeliefs()...)
 	request := HookRequest{lived, s.learning.Thought}
 	d.Declare(world.Effect{Kind: EffectHooks, Request: world.Marshal(request), Then: AbsorbHooks, Else: NoteFailure})
+}
+
+// recalledBeliefs returns the sentences of the beliefs that deliberate recall showed by their propositions.
+func (s *State) recalledBeliefs() (sentences []uint64) {
+	for i := range s.mind.Shown {
+		digits, ok := strings.CutPrefix(s.mind.Shown[i].Element, "P-")
+		proposition, err := strconv.ParseUint(digits, 10, 63)
+		for key := 2 * proposition; ok && err == nil && key <= 2*proposition+1; key++ { // affirmed, and denied
+			if id, held := s.space.Beliefs.Find(key); held {
+				sentences = append(sentences, s.space.Beliefs.Points()[id].Content)
+			}
+		}
+	}
+	return sentences
 }
 
 // maxRealised is the most that a day keeps for the night.

@@ -88,9 +88,9 @@ func TestRepeatingItselfBoresTheActorAndRethinkingDoesNot(t *testing.T) {
 }
 
 func TestBeliefsThatKeepComingUpTogetherAreCompounded(t *testing.T) {
-	d := new(diary).says("Al", "I own a red canoe.").says("Bo", "I use a canoe paddle.").says("Cy", "I like the canoe trailer.")
+	d := new(diary).says("Al", "I own a red canoe.", "I own a canoe paddle.", "I own a canoe trailer.").says("Bo", "I eat turnips.")
 	for i := range 8 {
-		d.at(0, float64(1+i)).says("Di", "The canoe, the paddle and the trailer.")
+		d.at(0, float64(1+i)).says("Di", "What does Al own?")
 	}
 	l := d.at(1, 0).says("Di", "Morning.").live(t)
 	if row := l.want(t, 1, "belief compounded", "Canoe represents")[0]; len(row.Sources) != 3 || row.Category != "concepts" {
