@@ -34,7 +34,8 @@ type Night struct {
 // Dream is what came of it.
 type Dream struct {
 	BeliefNews
-	Undone Backlog // what a model failed on, for the next night
+	Undone    Backlog // what a model failed on, for the next night
+	Unsettled bool    // it failed on something, so the next night clusters again
 }
 
 // maxDreamt is how many of a day's memories a dream goes through.
@@ -93,7 +94,7 @@ func receiveDream(d *draft, dream Dream) error {
 		return err
 	}
 	l := &s.learning
-	l.Restless = restless
+	l.Restless = restless || dream.Unsettled
 	for _, text := range dream.Undone.Realised {
 		l.Backlog.Realised = push(l.Backlog.Realised, text, maxRealised)
 	}

@@ -58,7 +58,10 @@ func wordsOf(item *content.Item) string {
 
 // ownKeys returns the keys of the erased texts of the actor's own that were read, and so may be in its Nexus.
 func ownKeys(gone map[uint64]content.Item) (keys []string) {
-	for _, item := range gone {
+	for handle, item := range gone {
+		if item.Kind == content.Derived && labelOf(&item).Mechanism != "" {
+			keys = append(keys, keyOf(handle)) // something that it learned
+		}
 		if item.Kind == content.Reading && len(item.Sources) > 0 && gone[item.Sources[0]].Kind == content.Own {
 			keys = append(keys, keyOf(item.Sources[0]))
 		}

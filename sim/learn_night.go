@@ -33,6 +33,7 @@ func (l *learning) night(ctx context.Context, night actor.Night) (result actor.D
 			return result, err
 		}
 	}
+	result.Unsettled = d.Failed != nil
 	now := timeOf(night.Time)
 	if err := n.SetSelf(ctx, now, self); err != nil {
 		return result, err

@@ -34,6 +34,15 @@ type Belief struct {
 	Resembles *Belief   // an older one that may say the same
 	Replaces  *Belief   // an older one of the inner tier
 	Members   []*Belief // that it is the centre of
+
+	stems []string
+}
+
+func (b *Belief) gist() []string {
+	if b.stems == nil {
+		b.stems = Stems(b.Text)
+	}
+	return b.stems
 }
 
 // Text is something from the day.
@@ -131,9 +140,9 @@ func (e *Engine) isPerson(name string) bool { return e.People[strings.ToLower(na
 // consolidate admits a candidate. The same words verify the belief that has them.
 // Similar words merge nothing, as opposites are similar too: they open a review.
 func (e *Engine) consolidate(b *Belief) error {
-	stems := Stems(b.Text)
+	stems := b.gist()
 	for _, old := range e.Beliefs {
-		if old.Category != b.Category && old.Subject == "" || !slices.Equal(stems, Stems(old.Text)) {
+		if old.Category != b.Category && old.Subject == "" || !slices.Equal(stems, old.gist()) {
 			continue
 		}
 		if old.Subject != "" || old.Assertion == 0 || slices.ContainsFunc(e.Formed, func(f *Belief) bool { return f.Text == old.Text }) {
@@ -173,7 +182,7 @@ func (e *Engine) drop(source uint64, mechanism, reason string) {
 }
 
 func (e *Engine) fail(source uint64, mechanism string) {
-	e.Failed = append(e.Failed, Drop{source, mechanism, e.Model.name(), "the model failed, and this waits for another night"})
+	e.Failed = append(e.Failed, Drop{source, mechanism, e.Model.name(), "the model failed"})
 }
 
 // Distil makes a lesson of a failure, unless it has one. It reports false if the model failed.

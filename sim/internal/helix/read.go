@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -23,6 +22,7 @@ import (
 const (
 	pruned  = 0.2      // the strength below which Helix forgets a belief
 	longest = 64 << 10 // bytes of a text
+	largest = 1 << 30  // bytes of a file
 )
 
 // placed is an entry with where it was found.
@@ -290,14 +290,9 @@ func readText(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := file.Text()
-	if err != nil {
-		return nil, err
+	data, err := file.ReadText(largest + 1)
+	if len(data) > largest {
+		return nil, fault.At(path, 0, 0, "the file is over 1 GiB; compact it, or import a part")
 	}
-	defer text.Close()
-	data, err := io.ReadAll(text)
-	if err != nil {
-		return nil, input.Unreadable(path, 0, err)
-	}
-	return data, nil
+	return data, err
 }
