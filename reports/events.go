@@ -24,12 +24,13 @@ const (
 
 // events is what the page keeps of the events table.
 type events struct {
-	total    int64
-	kinds    map[string]int64
-	spoken   sample[happening] // those with words
-	others   sample[happening]
-	evidence map[int64]happening // by tick
-	silences [][2]float64        // the first of them, as ranges of ticks
+	total     int64
+	kinds     map[string]int64
+	spoken    sample[happening] // those with words
+	others    sample[happening]
+	evidence  map[int64]happening // by tick
+	byContent map[int64]happening // those that the kept turns answer
+	silences  [][2]float64        // the first of them, as ranges of ticks
 
 	hardest, kindest extreme // the messages read as most stressful and most supportive
 }
@@ -45,13 +46,13 @@ type happening struct {
 	reading          string // its stress and support
 }
 
-func readEvents(path string, evidenceTicks map[int64]bool) (*events, error) {
+func readEvents(path string, evidenceTicks, heard map[int64]bool) (*events, error) {
 	e := &events{
-		kinds: map[string]int64{}, evidence: map[int64]happening{},
+		kinds: map[string]int64{}, evidence: map[int64]happening{}, byContent: map[int64]happening{},
 		spoken: sample[happening]{limit: maxSpoken}, others: sample[happening]{limit: maxOthers},
 	}
 	columns := trace.Selection{
-		Ints:   []string{"tick", "time", "ok", "erased"},
+		Ints:   []string{"tick", "time", "ok", "erased", "content"},
 		Texts:  []string{"kind", "from", "text", "name"},
 		Floats: []string{"stress", "support", "value"},
 	}
@@ -95,6 +96,9 @@ func readEvents(path string, evidenceTicks map[int64]bool) (*events, error) {
 			if level := b.Floats[i][r]; kind == "message" && level > most.level {
 				*most = extreme{describe(), level}
 			}
+		}
+		if content := b.Ints[4][r]; heard[content] {
+			e.byContent[content] = describe()
 		}
 		if evidenceTicks[tick] {
 			e.evidence[tick] = describe()

@@ -46,6 +46,8 @@ type run struct {
 	points     *points
 	monologues *monologues
 	governance *governance
+	turns      *turns
+	learning   *learning
 }
 
 func read(dir string) (r run, err error) {
@@ -64,7 +66,13 @@ func (r *run) readOthers(dir string) (err error) {
 	if r.beliefs, err = readBeliefs(in(trace.BeliefsFile)); err != nil {
 		return err
 	}
-	if r.events, err = readEvents(in(trace.EventsFile), r.beliefs.evidenceTicks()); err != nil {
+	if r.turns, err = readTurns(dir); err != nil {
+		return err
+	}
+	if r.learning, err = readLearning(in(trace.LearningFile)); err != nil {
+		return err
+	}
+	if r.events, err = readEvents(in(trace.EventsFile), r.beliefs.evidenceTicks(), r.turns.heard()); err != nil {
 		return err
 	}
 	if r.recalls, err = readRecalls(in(trace.RecallsFile), r.events.spoken.kept); err != nil {
@@ -98,7 +106,15 @@ func (r run) page(h Header) *chart.Page {
 		page.Add(chart.Notice("The run ended before its first tick, so there is nothing to chart."))
 		return page
 	}
-	page.Add(r.stats(), r.timeline(), chart.Heading("Attention and recall"))
+	page.Add(r.stats(), r.timeline())
+	if r.turns.seen > 0 {
+		page.Add(chart.Heading("Conversation"))
+		page.Add(r.turnFeeds())
+	}
+	if r.learning.seen > 0 || r.turns.seen > 0 {
+		page.Add(chart.Heading("What was learned"), r.milestoneTable(), r.learning.feed())
+	}
+	page.Add(chart.Heading("Attention and recall"))
 	if figure, ok := r.manifold(); ok {
 		page.Add(figure)
 	}

@@ -76,7 +76,7 @@ func respond(b *Briefing, message Event, done []Step) Answer {
 		}
 		return replyTo(b, message, text)
 	case said.greets:
-		return replyTo(b, message, "Hello. "+b.Identity)
+		return replyTo(b, message, "Hello.")
 	}
 	return replyTo(b, message, "Noted.")
 }

@@ -87,7 +87,8 @@ func (j *job) steps(item *Item) []Step {
 	})
 }
 
-// bestRecipe is the skill or success whose goal is most like the request. Of equals the first shown wins.
+// bestRecipe is the skill or success whose goal is most like the request. Of equals it takes
+// a skill, which has worked more than once, and then the latest.
 func (j *job) bestRecipe() (best *Item) {
 	most := 0.0
 	for i := range j.briefing.Awareness {
@@ -98,7 +99,9 @@ func (j *job) bestRecipe() (best *Item) {
 		steps := j.steps(item)
 		like := share(j.request.terms, termsOf(item.Text))
 		reaches := j.goal != nil && slices.ContainsFunc(steps, func(s Step) bool { return s.Name == j.goal.Name })
-		if len(steps) > 0 && like > most && (reaches || like >= 0.5) {
+		better := like > most || like == most && best != nil &&
+			(item.Kind == Skill && best.Kind != Skill || item.Kind == best.Kind && item.Time.After(best.Time))
+		if len(steps) > 0 && better && (reaches || like >= 0.5) {
 			best, most = item, like
 		}
 	}

@@ -18,6 +18,9 @@ const unknown = "I do not know."
 // half of them. Among equals it takes what the Nexus believes, then the latest.
 func answerFrom(b *Briefing, question *sentence, asker string) (text string, known bool) {
 	terms := question.terms
+	if len(terms) == 0 && question.has("you") && b.Identity != "" {
+		return b.Identity, true
+	}
 	if question.has("my") || question.has("i") {
 		terms = slices.Concat(terms, termsOf(asker))
 	}

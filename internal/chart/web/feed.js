@@ -9,6 +9,7 @@ function startFeed(card, { texts, entries, follow, empty, fold }, timeline) {
   let matches = [];
 
   function itemElement([tagIndex, text, value, note, percent]) {
+    if (!texts[value] && !percent) return make("div", "item plain", words(tagIndex, text, note));
     const meter = make("span", texts[value] ? "meter" : "");
     meter.style.setProperty("--share", `${percent}%`);
     return make("div", "item", make("span", "number", texts[value]), meter, words(tagIndex, text, note));
