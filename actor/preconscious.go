@@ -185,7 +185,7 @@ func noteUse(d *draft, _ []byte) error {
 		case item.Element == "":
 		case slices.Contains(m.Answer.Used, uint32(i)):
 			use.Used = append(use.Used, item.Element)
-		default:
+		case m.Chain <= 1: // a request brings the same items on each of its turns, and they count once
 			use.Shown = append(use.Shown, item.Element)
 		}
 	}

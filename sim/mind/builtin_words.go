@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kljensen/snowball/english"
+	stemmer "github.com/orrery/orrery/internal/models/stem"
 )
 
 func setOf(list string) map[string]bool {
@@ -47,7 +47,7 @@ func isBreak(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) &
 
 func wordsOf(text string) []string { return strings.FieldsFunc(strings.ToLower(text), isBreak) }
 
-func stem(word string) string { return english.Stem(word, true) }
+func stem(word string) string { return stemmer.Of(word) }
 
 func termsOf(text string) (terms []string) {
 	for _, word := range wordsOf(text) {

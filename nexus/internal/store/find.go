@@ -141,6 +141,7 @@ func (v *View) readable(r *row) (*Element, error) {
 	if err != nil {
 		return nil, err
 	}
+	e = e.Clone()
 	return e, v.redact(e)
 }
 

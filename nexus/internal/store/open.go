@@ -61,6 +61,7 @@ type Store struct {
 	options Options
 	pool    *pool
 	writer  chan struct{}
+	decoded decoded
 
 	mu       sync.Mutex
 	controls map[string]*control            // by stored form

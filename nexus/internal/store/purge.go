@@ -286,6 +286,7 @@ func (s *Store) Scrub(ctx context.Context) error { return s.exclusively(ctx, s.s
 // scrub rebuilds the database and empties its log. Zeroing deleted rows is not
 // enough: rebalancing a tree leaves stale copies in the unused parts of pages.
 func (s *Store) scrub(c *conn) error {
+	s.decoded.drop()
 	var last int64
 	if pending, err := c.row("SELECT id FROM unscrubbed ORDER BY id DESC LIMIT 1", nil, &last); !pending || err != nil {
 		return err

@@ -151,7 +151,7 @@ func (v *View) Hidden() ([]ID, error) {
 	return hidden, err
 }
 
-// version decodes the version of a row that the View sees.
+// version decodes the version of a row that the View sees. It is shared, and must not be changed.
 func (v *View) version(r *row) (*Element, error) {
 	if v.past && r.seq > v.seq {
 		const query = "SELECT body FROM history WHERE id = ? AND seq <= ? ORDER BY seq DESC LIMIT 1"
@@ -159,7 +159,7 @@ func (v *View) version(r *row) (*Element, error) {
 			return nil, err
 		}
 	}
-	return r.decode()
+	return v.session.store.decoded.of(r)
 }
 
 // horizon bounds the created column. A transaction sees what it has written.

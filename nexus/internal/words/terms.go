@@ -4,8 +4,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kljensen/snowball/english"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/orrery/orrery/internal/models/stem"
 )
 
 // Terms returns what a text is searched by: the stems of its content words,
@@ -16,7 +17,7 @@ func Terms(text string) []string {
 	var run []rune
 	flush := func() {
 		if word := string(run); word != "" && !Function[word] {
-			terms = append(terms, english.Stem(Base(word), true))
+			terms = append(terms, stem.Of(Base(word)))
 		}
 		run = run[:0]
 	}

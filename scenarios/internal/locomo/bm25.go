@@ -6,8 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kljensen/snowball/english"
-
+	"github.com/orrery/orrery/internal/models/stem"
 	"github.com/orrery/orrery/kernels/exact"
 )
 
@@ -22,7 +21,7 @@ var token = regexp.MustCompile(`[\pL\pN]+`)
 func (s *search) tokens(text string) []string {
 	words := token.FindAllString(strings.ToLower(text), -1)
 	for i := 0; s.Context && i < len(words); i++ {
-		words[i] = english.Stem(words[i], true)
+		words[i] = stem.Of(words[i])
 	}
 	return words
 }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/kljensen/snowball/english"
+
+	"github.com/orrery/orrery/internal/models/stem"
 )
 
 // tokens returns a text's words in lower case.
@@ -25,7 +27,7 @@ func Stems(text string) (stems []string) {
 		if denies(word) {
 			stems = append(stems, "not")
 		} else if !english.IsStopWord(word) {
-			stems = append(stems, english.Stem(word, true))
+			stems = append(stems, stem.Of(word))
 		}
 	}
 	return stems
