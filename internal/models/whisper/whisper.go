@@ -121,6 +121,9 @@ func (c *Client) post(ctx context.Context, contentType string, body []byte) (str
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
 	response, err := http.DefaultClient.Do(request)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "", fmt.Errorf("%s took over %v for one utterance; give it a smaller model", c.Name(), patience)
+	}
 	if err != nil {
 		return "", fmt.Errorf("%s did not answer (%w); %w", c.Name(), errors.Unwrap(err), errPassing) // without the URL
 	}

@@ -72,7 +72,8 @@ func (d *Detector) Push(frame []int16) *Utterance {
 	d.frames++
 	d.recent = append(d.recent[max(0, len(d.recent)+1-memory):], level)
 	d.samples, d.levels = append(d.samples, frame...), append(d.levels, level)
-	if level > max(silence, slices.Min(d.recent)+margin) {
+	threshold := max(silence, slices.Min(d.recent)+margin)
+	if level > threshold {
 		d.loud, d.quiet = d.loud+1, 0
 	} else {
 		d.loud, d.quiet = 0, d.quiet+1
@@ -87,6 +88,7 @@ func (d *Detector) Push(frame []int16) *Utterance {
 		return d.cut(longest - 150 + slices.Index(last, slices.Min(last)))
 	case !d.open && d.loud >= onset:
 		d.open = true
+		d.drop(max(0, slices.IndexFunc(d.levels, func(l float64) bool { return l > threshold })-lead))
 	case !d.open && d.frames > memory && len(d.levels) > lead:
 		// At first all is kept: speech from the very start shows only by its first pause.
 		d.drop(len(d.levels) - lead)
