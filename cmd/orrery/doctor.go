@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,10 +16,11 @@ import (
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Say which models, libraries and backends this machine has",
+		Short: "Say which models, libraries, devices and backends this machine has",
 		Long: "Doctor checks each asset against its checksum, tries the embedder, and lists the\n" +
-			"kernel backends. It fetches nothing without --fetch. It exits 1 if it finds\n" +
-			"something that would stop a run; a missing asset is fetched on first use.",
+			"cameras, microphones and kernel backends. It fetches nothing without --fetch. It\n" +
+			"exits 1 if it finds something that would stop a run; a missing asset is fetched\n" +
+			"on first use.",
 		Example: "  orrery doctor\n  orrery doctor --fetch   # before going offline",
 		Args:    cobra.NoArgs,
 	}
@@ -74,6 +76,8 @@ func printDiagnosis(out io.Writer, d app.Diagnosis) {
 		fmt.Fprintln(w, "  MiniLM has not run")
 	}
 
+	printEquipment(w, d)
+
 	fmt.Fprintln(w, "\nKernel backends")
 	for _, b := range d.Backends {
 		switch {
@@ -84,5 +88,26 @@ func printDiagnosis(out io.Writer, d app.Diagnosis) {
 		default:
 			fmt.Fprintf(w, "  %s\tyes\ton the processor\n", b.Name)
 		}
+	}
+}
+
+func printEquipment(w io.Writer, d app.Diagnosis) {
+	fmt.Fprintln(w, "\nCameras and microphones")
+	if d.FFmpeg == "" {
+		fmt.Fprintf(w, "  ffmpeg\tno\t%s\n", d.Advice)
+	} else {
+		fmt.Fprintf(w, "  ffmpeg\tyes\t%s, version %s\n", d.FFmpeg, cmp.Or(d.Version, "unknown: it does not run"))
+	}
+	for _, c := range d.Cameras {
+		fmt.Fprintf(w, "  --camera %s\tyes\t%s\n", c.Source, plain(c.Name))
+	}
+	if len(d.Cameras) == 0 {
+		fmt.Fprintln(w, "  camera\tno\tnone found; --camera also takes a video file or an rtsp:// URL")
+	}
+	for _, m := range d.Microphones {
+		fmt.Fprintf(w, "  --mic %s\tyes\t%s\n", m.Source, plain(m.Name))
+	}
+	if len(d.Microphones) == 0 {
+		fmt.Fprintln(w, "  microphone\tno\tnone found; --mic also takes an audio file, or 'default' for the sound server's")
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/sensors/camera"
 )
 
 // Diagnosis is what Doctor found.
@@ -14,6 +15,7 @@ type Diagnosis struct {
 	Platform string `json:"platform"`
 	Cores    int    `json:"cores"`
 	models.Survey
+	camera.Equipment
 	Backends []BackendState `json:"backends"`
 }
 
@@ -29,10 +31,11 @@ type BackendState struct {
 // Doctor looks over this machine. It fetches nothing unless fetch is set.
 func Doctor(ctx context.Context, fetch bool, opts Options) (Diagnosis, error) {
 	d := Diagnosis{
-		Go:       runtime.Version(),
-		Platform: runtime.GOOS + "/" + runtime.GOARCH,
-		Cores:    runtime.GOMAXPROCS(0),
-		Survey:   models.TakeSurvey(ctx, fetch, opts.Log),
+		Go:        runtime.Version(),
+		Platform:  runtime.GOOS + "/" + runtime.GOARCH,
+		Cores:     runtime.GOMAXPROCS(0),
+		Survey:    models.TakeSurvey(ctx, fetch, opts.Log),
+		Equipment: camera.Survey(ctx),
 	}
 	for _, backend := range kernels.Backends() {
 		if err := ctx.Err(); err != nil {

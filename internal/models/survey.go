@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/orrery/orrery/internal/models/asset"
+	"github.com/orrery/orrery/internal/models/detr"
 	"github.com/orrery/orrery/internal/models/minilm"
 	"github.com/orrery/orrery/internal/models/onnx"
 	"github.com/orrery/orrery/internal/models/vectorcache"
@@ -48,6 +49,7 @@ func TakeSurvey(ctx context.Context, fetch bool, log io.Writer) Survey {
 	library := s.look(ctx, onnx.Library(), fetch && cgo, log)
 	weights := s.look(ctx, minilm.Weights(), fetch && cgo, log)
 	vocabulary := s.look(ctx, minilm.Vocabulary(), fetch && cgo, log)
+	s.look(ctx, detr.Weights(), fetch && cgo, log)
 	s.look(ctx, echartsAsset(), fetch, log)
 	if !cgo || library.Path == "" {
 		return s
