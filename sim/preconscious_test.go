@@ -1,0 +1,121 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/orrery/orrery/internal/models/chat"
+	"github.com/orrery/orrery/internal/models/chat/chattest"
+	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/sim/mind"
+)
+
+func TestEachKeyphraseIsACentreOfItsOwn(t *testing.T) {
+	// The hashing embedder puts equal words in one place.
+	texts := []string{"copper kettle", "violin lessons"}
+	for i := range 12 {
+		texts = append(texts, fmt.Sprintf("filler%d padding%d", i, i))
+	}
+	texts = append(texts, "It is about the copper kettle, and then it is also about all of those violin lessons of mine.")
+	c := converse(t, talkSetup(t, "gravity.memories=1", "gravity.beliefs=0", "preconscious.blacklist=false"), Options{Mind: obedient}, talk(texts...))
+	if got := brought(c.last(), mind.Memory, "keyphrase"); !slices.Equal(got, texts[:2]) {
+		t.Errorf("the keyphrases brought %q", got)
+	}
+}
+
+func TestEachLayerHasItsSwitch(t *testing.T) {
+	layers := func(assignments ...string) string {
+		c := converse(t, talkSetup(t, append(assignments, "preconscious.blacklist=false")...), Options{Mind: obedient},
+			talk(`I live in Oslo. !scratchpad {"add":"buy rope"}`, "I own a canoe.", "Rain all day.", "Snow by noon.", "Hail at dusk.", "Fog at dawn.", "Wind from the west.", "Sleet too.", "Where do I live?"))
+		var found []string
+		for _, item := range c.last().Awareness {
+			found = append(found, string(item.Kind)+"/"+strings.NewReplacer("keyphrase", "gravity", "affect", "gravity").Replace(item.Via))
+		}
+		slices.Sort(found)
+		return strings.Join(slices.Compact(found), " ")
+	}
+	const rest = "note/scratchpad somatic/sentinel"
+	for assignment, want := range map[string]string{
+		"preconscious.recalled=1":    "belief/gravity belief/nexus memory/gravity memory/nexus " + rest + " spatial/attention",
+		"gravity.enabled=false":      "belief/nexus memory/nexus " + rest,
+		"memory.beliefs=false":       "memory/gravity memory/nexus " + rest + " spatial/attention",
+		"memory.enabled=false":       "memory/gravity " + rest + " spatial/attention",
+		"preconscious.enabled=false": "note/scratchpad",
+		"preconscious.budget=0":      "note/scratchpad",
+	} {
+		if got := layers("preconscious.recalled=1", assignment); got != want {
+			t.Errorf("%s: %s", assignment, got)
+		}
+	}
+}
+
+func TestTheBlacklistRollsAndTheBudgetHolds(t *testing.T) {
+	texts := append([]string{"copper kettle"}, slices.Repeat([]string{"the copper kettle"}, 8)...)
+	showings := func(assignments ...string) (turns []int) {
+		c := converse(t, talkSetup(t, assignments...), Options{Mind: obedient}, talk(texts...))
+		first := keyOf(uint64(table[trace.Event](c.dir, trace.EventsFile)[0].Content))
+		for i, b := range c.briefings {
+			if slices.ContainsFunc(b.Awareness, func(item mind.Item) bool { return item.Source == first }) {
+				turns = append(turns, i)
+			}
+		}
+		return turns
+	}
+	rolling, constant := showings("gravity.memories=16"), showings("gravity.memories=16", "preconscious.blacklist=false")
+	if len(rolling) == 0 || len(rolling) > 2 || rolling[0] != 1 || len(rolling) == 2 && rolling[1] < 7 || len(constant) < 2 || constant[1] > 6 {
+		t.Errorf("it was shown on turns %v, and with no blacklist on %v", rolling, constant)
+	}
+
+	var long []string
+	for i := range 12 {
+		long = append(long, fmt.Sprintf("Is crate%d of the %s cargo late?", i, strings.Repeat(fmt.Sprint("long", i, " "), 12)))
+	}
+	c := converse(t, talkSetup(t, "preconscious.budget=120"), Options{Mind: obedient}, talk(long...))
+	spent := map[int64]int64{}
+	var most int64
+	for _, row := range table[trace.Shown](c.dir, trace.ShownFile) {
+		spent[row.Tick] += row.Tokens
+		most = max(most, spent[row.Tick])
+	}
+	if most > 120 || most < 90 {
+		t.Errorf("the fullest briefing took %d tokens of 120", most)
+	}
+}
+
+func TestLongMemoriesAreCondensed(t *testing.T) {
+	long := strings.Repeat("The morning went by with nothing of note in it. ", 8) + "The copper kettle leaks."
+	server := chattest.Serve(t, "openai", chattest.Script(chattest.Answer{Text: "I heard that the kettle leaks."}))
+	for want, assignments := range map[string][]string{
+		long:                             {"preconscious.condense=false"},
+		"I heard that the kettle leaks.": append(server.Set(chat.Small), "models.cache=false"),
+		strings.Repeat("The morning went by with nothing of note in it. ", 3) + "The copper kettle leaks.": nil,
+	} {
+		c := converse(t, talkSetup(t, assignments...), Options{Mind: obedient}, talk(long, "That copper kettle."))
+		if got := brought(c.last(), mind.Memory); !slices.Equal(got, []string{want}) {
+			t.Errorf("%v: %q", assignments, got)
+		}
+		for _, row := range table[trace.Shown](c.dir, trace.ShownFile) {
+			if row.Kind == "memory" && ((row.Condenser == "") != (want == long) || row.Source != table[trace.Event](c.dir, trace.EventsFile)[0].Content) {
+				t.Errorf("%+v", row)
+			}
+		}
+	}
+}
+
+func TestABeliefInUseDoesNotFade(t *testing.T) {
+	events := talk(slices.Concat([]string{"I live in Oslo. I own a canoe."}, slices.Repeat([]string{"Where do I live?"}, 7))...)
+	for day := range *events {
+		(*events)[day].Time = start.Add(time.Duration(day) * 24 * time.Hour)
+	}
+	c := converse(t, talkSetup(t, "beliefs.half_life=3", "pulse.timeout=20"), Options{}, events)
+	last := map[string]string{}
+	for _, row := range table[trace.Belief](c.dir, trace.BeliefsFile) {
+		last[row.Text] = row.Change
+	}
+	if last["Ila lives in Oslo"]+last["Ila lives in Oslo."] != "used" || last["Ila owns a canoe"]+last["Ila owns a canoe."] != "archived" {
+		t.Errorf("%v", last)
+	}
+}

@@ -1,0 +1,95 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/orrery/orrery/internal/fault"
+)
+
+func harbourServer(calls *atomic.Int32) *mcp.Server {
+	type place struct {
+		Port string `json:"port"`
+	}
+	server := mcp.NewServer(&mcp.Implementation{Name: "harbour"}, nil)
+	add := func(name string, run func(context.Context, place) (string, error)) {
+		mcp.AddTool(server, &mcp.Tool{Name: name, Description: name}, func(ctx context.Context, _ *mcp.CallToolRequest, in place) (*mcp.CallToolResult, any, error) {
+			calls.Add(1)
+			text, err := run(ctx, in)
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, err
+		})
+	}
+	add("tide.now", func(_ context.Context, in place) (string, error) { return "high at " + in.Port, nil })
+	add("journal", func(context.Context, place) (string, error) { return "", errors.New("no log today") })
+	add("secrets", func(context.Context, place) (string, error) {
+		return "[" + os.Getenv("OPENAI_API_KEY") + os.Getenv("HARBOUR_TOKEN") + "]", nil
+	})
+	add("crash", func(context.Context, place) (string, error) { os.Exit(3); return "", nil })
+	return server
+}
+
+// With this variable set, the tests' program is a tool server.
+func init() {
+	if os.Getenv("ORRERY_TEST_SERVER") != "" {
+		if harbourServer(new(atomic.Int32)).Run(context.Background(), &mcp.StdioTransport{}) != nil {
+			os.Exit(1)
+		}
+		os.Exit(0)
+	}
+}
+
+func TestAServerOverHTTPIsNeverCalledByReplayOrAFork(t *testing.T) {
+	var calls, requests atomic.Int32
+	server := harbourServer(&calls)
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if requests.Add(1); r.Header.Get("Authorization") != "Bearer opensesame" {
+			http.Error(w, "who?", http.StatusUnauthorized)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	}))
+	defer web.Close()
+	t.Setenv("HARBOUR_TOKEN", "opensesame")
+	setup := talkSetup(t)
+	setup.Servers, setup.Grants = []ToolServer{{Name: "harbour", URL: web.URL, Token: "HARBOUR_TOKEN"}}, []string{"tide_now", "harbour_journal"}
+	c := converse(t, setup, Options{Mind: obedient}, talk(`!tide_now {"port":"Oban"} !tide_now {} !harbour_journal {"port":""} !secrets {"port":""}`))
+	if c.fates() != "tide_now ok, tide_now rejected arguments, harbour_journal failed, secrets rejected grants" ||
+		c.calls[0].Result != "high at Oban" || c.calls[2].Result != "no log today" || calls.Load() != 2 {
+		t.Errorf("after %d calls: %+v", calls.Load(), c.calls)
+	}
+	before := requests.Load()
+	if _, fork := forked(t, c.dir, 0); fork.World != c.World || requests.Load() != before {
+		t.Errorf("the fork made %d requests: %+v", requests.Load()-before, fork)
+	}
+	if files := holders(c.dir, "opensesame"); len(files) > 0 {
+		t.Errorf("the token is in %v", files)
+	}
+}
+
+func TestAServersCommandSeesNoKeyAndIsStartedAgainAfterACrash(t *testing.T) {
+	t.Setenv("ORRERY_TEST_SERVER", "1")
+	t.Setenv("OPENAI_API_KEY", "mine")
+	t.Setenv("HARBOUR_TOKEN", "its")
+	setup := talkSetup(t)
+	setup.Servers, setup.Grants = []ToolServer{{Name: "harbour", Command: []string{must(os.Executable())}, Env: []string{"HARBOUR_TOKEN"}}}, []string{"harbour"}
+	c := converse(t, setup, Options{Mind: obedient}, talk(`!crash {"port":""} !secrets {"port":""}`))
+	if c.fates() != "crash failed, secrets ok" || c.calls[1].Result != "[its]" || c.Failures > 0 {
+		t.Errorf("%+v", c.calls)
+	}
+
+	setup.Servers[0].Command = []string{filepath.Join(t.TempDir(), "absent")}
+	dir := t.TempDir()
+	if _, err := Run(t.Context(), dir, setup, talk("Hello."), Options{}); !fault.Is(err) || !strings.Contains(err.Error(), "server harbour") || len(must(os.ReadDir(dir))) > 0 {
+		t.Errorf("a missing command gave %v", err)
+	}
+}
