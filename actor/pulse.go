@@ -148,8 +148,8 @@ func beginPulse(d *draft, _ []byte) error {
 		pulse.Heard = num.Vec{}
 	}
 	s.mind.Alarm = c.Alarmed
-	// What it does in a pulse of its own does not rouse it, or a silence would have many.
-	if slices.ContainsFunc(pulse.Inbox, fromOutside) || c.Alarmed || c.Mode == active && s.awaited() {
+	// The results of its own calls do not rouse it, or a restless mind would never be idle.
+	if slices.ContainsFunc(pulse.Inbox, fromOutside) || c.Alarmed {
 		c.Mode, c.Alarmed, pulse.Roused = active, false, c.Time
 	}
 	pulse.Emerged = c.Mode == idle && (pulse.Emerged || c.since(pulse.Roused) >= s.params().Pulse.Emergence)

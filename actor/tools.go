@@ -114,8 +114,8 @@ func callIsWaiting(s *State) string {
 func (s *State) waitingCall() *Call { return &s.mind.Answer.Calls[len(s.mind.Steps)] }
 
 // Waiting returns the mind's next call, and the intent to submit for it as the
-// mind's. It is for when [State.Due] names [CallTool]. Unless that starts a tool,
-// [CloseCall] must follow.
+// mind's. It is for when [State.Due] names [CallTool]. [NoteCall] must follow if
+// that starts a tool, and else [CloseCall].
 func (s *State) Waiting() (Call, world.Intent) {
 	call := *s.waitingCall()
 	if call.Action {
@@ -176,11 +176,17 @@ func callTool(d *draft, _ []byte) error {
 	return nil
 }
 
+func noteCall(d *draft, proposal uint64) error {
+	d.State.think()
+	d.State.mind.Running = proposal
+	return nil
+}
+
 func receiveOutcome(d *draft, outcome Outcome) error {
 	s, p := &d.State, d.State.params()
 	s.think()
 	m := &s.mind
-	step := Step{Result: outcome.Result, Status: StepFailed}
+	step := Step{Result: outcome.Result, Status: StepFailed, Proposal: m.Running}
 	if outcome.OK {
 		step.Status = StepOK
 		s.enterResponse(d, s.waitingCall())

@@ -31,6 +31,7 @@ const (
 	ReceiveAnswer     = "receiveAnswer"
 	MissAnswer        = "missAnswer"
 	CallTool          = "callTool" // takes the waiting [Call]
+	NoteCall          = "noteCall" // takes the id of the proposal that has started a tool
 	ReceiveOutcome    = "receiveOutcome"
 	MissOutcome       = "missOutcome"
 	CloseCall         = "closeCall" // takes a [Step]
@@ -67,6 +68,7 @@ func turnActions() []action {
 		define(ReceiveAnswer, host, "take the mind's thought and calls", asking, world.Takes(receiveAnswer)),
 		define(MissAnswer, host, "go on without an answer", asking, missing(receiveAnswer)),
 		{Name: CallTool, Description: "use a tool", By: mind, Guard: callIsWaiting, Reduce: callTool},
+		define(NoteCall, clock, "note which proposal the tool runs for", calling, world.Takes(noteCall)),
 		define(ReceiveOutcome, host, "take a tool's result", calling, world.Takes(receiveOutcome)),
 		define(MissOutcome, host, "go on without it", calling, missing(receiveOutcome)),
 		{Name: CloseCall, Description: "note the fate of a call that ran no tool", By: clock, Guard: callIsWaiting, Reduce: world.Takes(closeCall)},
@@ -93,7 +95,7 @@ type mindState struct {
 	Born  int64
 	Turns uint64 // begun
 	Taken uint64 // the pulse of the latest
-	Chain int64  // turns since the last input from outside
+	Chain int64  // turns since the last that no result of its own led to
 
 	News    []News // that the mind has yet to be shown
 	Alarm   bool   // a crisis set this pulse off
@@ -108,11 +110,12 @@ type mindState struct {
 	Barred   []bar
 
 	// Of this pulse's turn.
-	Cue    Cue
-	Pulled []Recall // by its keyphrases
-	Shown  []Shown
-	Answer Answer
-	Steps  []Step
+	Cue     Cue
+	Pulled  []Recall // by its keyphrases
+	Shown   []Shown
+	Answer  Answer
+	Steps   []Step
+	Running uint64 // the proposal whose tool is at work
 }
 
 // News is an event, or the result of a call.
@@ -191,6 +194,9 @@ func (s *State) turnDue() bool {
 
 // MayMuse reports whether a mind that can think without an event may have this pulse's turn, by [BeginTurn].
 func (s *State) MayMuse() bool {
+	if s.pulse.Fresh {
+		return false // with results past the chain's end
+	}
 	switch s.params().Mind.Idle {
 	case "always":
 		return s.cannotTakeTurn() == ""
@@ -223,9 +229,11 @@ func beginTurn(d *draft, _ []byte) error {
 		Time: s.clock.Time, Seed: s.request(0).Seed, News: m.News, Responded: s.responded(m.News),
 		Alarm: m.Alarm, Reminders: s.remind(), Thought: m.Thought,
 	}
-	if len(m.News) > 0 {
-		m.Cue.Request = m.Request
+	// A request stays open for as long as the mind is at work on it.
+	if !slices.ContainsFunc(m.News, func(n News) bool { return n.Own || n.Content == m.Request }) {
+		m.Request, m.Chain = 0, 0
 	}
+	m.Cue.Request = m.Request
 	m.Turns, m.Taken, m.Chain, m.News = m.Turns+1, s.pulse.Count, m.Chain+1, nil
 	if p := s.params(); !p.Gravity.Enabled || !p.Preconscious.Enabled {
 		return receiveKeyphrases(d, Keyphrases{})

@@ -23,7 +23,7 @@ func errands(n int) *script {
 }
 
 func lean(t *testing.T, assignments ...string) Setup {
-	return talkSetup(t, append([]string{"memory.enabled=false", "preconscious.enabled=false", "context.drift=1000", "context.window=3000"}, assignments...)...)
+	return talkSetup(t, append([]string{"memory.enabled=false", "preconscious.enabled=false", "lexicon.enabled=false", "context.drift=1000", "context.window=3000"}, assignments...)...)
 }
 
 func triggers(c *conversation) (all []string) {

@@ -44,6 +44,7 @@ func (e *Engine) propose(action string) (world.Proposal, error) {
 	call, intent := r.State().Waiting()
 	p := r.Submit(world.ByMind, intent)
 	if !call.Action && p.Status == world.Executing {
+		r.Submit(world.ByClock, world.Intent{Action: actor.NoteCall, Input: world.Marshal(p.ID)})
 		return p, nil
 	}
 

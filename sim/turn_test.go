@@ -32,7 +32,9 @@ func TestTheBuiltInMindAnswersFromMemoryAfterANight(t *testing.T) {
 		t.Errorf("%+v", reply)
 	}
 	said := keyOf(uint64(table[trace.Event](c.dir, trace.EventsFile)[0].Content))
-	if !slices.ContainsFunc(in.Shown, func(s Shown) bool { return s.Kind == mind.Belief && s.Status == "accepted" && s.Source == said && s.Used }) {
+	if !slices.ContainsFunc(in.Shown, func(s Shown) bool {
+		return s.Kind == mind.Belief && s.Status == "accepted" && s.Source == said && s.Used
+	}) {
 		t.Errorf("no used belief leads back to %s: %+v", said, in.Shown)
 	}
 }
@@ -81,9 +83,9 @@ func TestTheFourStatesAndWhatIdlePulsesCost(t *testing.T) {
 }
 
 func TestAThoughtIsRememberedAndFoundByRecall(t *testing.T) {
-	c := converse(t, talkSetup(t), Options{Mind: obedient}, talk(
+	c := converse(t, talkSetup(t, "mind.chain=0"), Options{Mind: obedient}, talk(
 		"!think The ferry smells of diesel.", `!journal {"text":"Mended the winch."}`, `!memory_recall {"query":"ferry diesel winch"}`))
-	result := c.last().Events[0].Step.Result
+	result := c.calls[1].Result
 	if !strings.Contains(result, `(my own thought): "The ferry smells`) || !strings.Contains(result, `(my own journal): "Mended the winch."`) || c.Memories != 5 {
 		t.Errorf("%d memories; recall gave %s", c.Memories, result)
 	}
@@ -110,11 +112,13 @@ func TestAFailingMindIsAValueAndItsMessageIsNotLost(t *testing.T) {
 
 func TestAMindThatAlwaysCallsComesToRest(t *testing.T) {
 	restless := puppet(func(*mind.Briefing) (mind.Answer, error) {
-		return mind.Answer{Calls: slices.Repeat([]mind.Call{{Name: mind.Toolsets, Args: `{"engage":"core"}`}}, 3)}, nil
+		return mind.Answer{Calls: slices.Repeat([]mind.Call{{Name: "knock"}}, 3)}, nil
 	})
-	c := converse(t, talkSetup(t, "run.tail=8h", "mind.chain=4", "mind.calls=2", "mind.idle=emergence"), Options{Mind: restless}, talk("Go."))
-	if c.Turns != 6 || c.ToolCalls != 12 || c.RefusedCalls != 6 {
-		t.Errorf("want the message's turn, four more and one emergence: %+v", c.TurnCounts)
+	setup := talkSetup(t, "run.tail=8h", "mind.chain=4", "mind.calls=2", "mind.idle=emergence")
+	setup.Tools = []SimulatedTool{{Name: "knock", Results: []ToolResult{{Text: "Nobody comes."}}}}
+	c := converse(t, setup, Options{Mind: restless}, talk("Go."))
+	if c.Turns != 10 || c.ToolCalls != 20 || c.RefusedCalls != 10 {
+		t.Errorf("want the message's turn and one emergence, each with four more: %+v", c.TurnCounts)
 	}
 }
 

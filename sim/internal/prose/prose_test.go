@@ -1,0 +1,67 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestKeyphrases(t *testing.T) {
+	for text, want := range map[string][]string{
+		"":                         nil,
+		"Is it, then?":             nil,
+		"Where's Ila's red canoe?": {"red canoe"},
+		"The ferry was late, and so the night ferry timetable is wrong; I will have to tell the harbour master about it.": {"night ferry timetable", "harbour master"},
+		"one two three four five six": {"one two three four"},
+	} {
+		if got := Keyphrases(text); !slices.Equal(got, want) {
+			t.Errorf("%q gave %q", text, got)
+		}
+	}
+	if got := Keyphrases(strings.Repeat("ab, cd, ef, gh, ij, kl, mn. ", 40)); len(got) != 5 {
+		t.Errorf("a long text gave %q", got)
+	}
+}
+
+func TestAsks(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Where is it?": true, "何时？": true, "where is it": true, "Water the ferns.": true, "Ada, book passage to Oban.": true,
+		"It rained. I need a towel.": true, "I live in Oslo.": false, "The gate is open.": false, "Ila owns a canoe.": false, "": false,
+	} {
+		if Asks(text) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}
+
+func TestClipKeepsToItsTokensAndToWholeCharacters(t *testing.T) {
+	for _, unit := range []string{"word ", "港", "é", "🙂"} {
+		text := strings.Repeat(unit, 90)
+		for tokens := 3; tokens < Tokens(text); tokens++ {
+			if got := Clip(text, tokens); Tokens(got) > tokens || !utf8.ValidString(got) || !strings.HasSuffix(got, "[…]") {
+				t.Fatalf("%q cut to %d gave %q", unit, tokens, got)
+			}
+		}
+		if Clip(text, Tokens(text)) != text {
+			t.Errorf("%q was cut though it fits", unit)
+		}
+	}
+}
+
+func TestSentences(t *testing.T) {
+	if got := Sentences("It costs 3.50. Really?\n好。 end\xff"); !slices.Equal(got, []string{"It costs 3.50.", "Really?", "好。", "end\xff"}) {
+		t.Errorf("%q", got)
+	}
+}
+
+func TestMarksFindAQuoteAndNotWhatOthersSaidToo(t *testing.T) {
+	var marks Marks
+	marks.Add("My locker code is 731. 我的储物柜密码是七三一请保密")
+	marks.Remove("The locker has a code.")
+	for text, want := range map[string]bool{"it is 731": true, "你说储物柜密码是七三一吗": true, "My locker? Which code?": false} {
+		if marks.In(text) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}
