@@ -81,7 +81,7 @@ func (e *Engine) settle(ctx context.Context) error {
 		if h.flights == nil {
 			result = h.handlers.Do(context.WithoutCancel(ctx), effect)
 		} else {
-			result, done = h.flights.advance(h.handlers, effect)
+			result, done = h.flights.advance(h.handlers, effect, h.inherited)
 		}
 		if !done {
 			continue
@@ -102,7 +102,7 @@ func (e *Engine) ready(effect world.Effect) bool {
 }
 
 // advance runs an effect's handler until it ends or makes a slow call.
-func (fs *flights) advance(handlers world.Host, effect world.Effect) (result world.Result, done bool) {
+func (fs *flights) advance(handlers world.Host, effect world.Effect, inherited bool) (result world.Result, done bool) {
 	f := fs.away[effect.ID]
 	if f == nil {
 		f = &flight{}
@@ -118,8 +118,12 @@ func (fs *flights) advance(handlers world.Host, effect world.Effect) (result wor
 		f.call, suspended = f.resume()
 		fs.current = nil
 	}
-	if f.panicked != nil {
+	if f.panicked != nil && !inherited {
 		panic(f.panicked)
+	} else if f.panicked != nil {
+		// It may be what ended the process before, and would end every later one.
+		f.drop()
+		f.result = world.Result{Error: effect.Kind + ": it panicked when it was done again"}
 	}
 	if !suspended {
 		delete(fs.away, effect.ID)

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/sim/internal/journal"
 )
@@ -163,12 +164,19 @@ type Start struct {
 	Time    time.Time // of that tick
 	Unclean bool      // the process before was killed, or crashed
 	Mind    string
+	// Troubled names the sensors of health whose last reading was of trouble.
+	Troubled []string
 	Notices []string
 }
 
 func (r *reopened) start(clock *lifeClock) Start {
 	s := r.engine.State()
-	start := Start{Tick: s.Tick(), Time: s.Time(), Unclean: r.unclean, Mind: r.manifest.Mind, Notices: r.notices}
+	start := Start{Tick: s.Tick(), Time: s.Time(), Unclean: r.unclean, Mind: r.manifest.Mind, Notices: slices.Concat(r.notices, r.engine.options.Notices, r.engine.host.tools.notices())}
+	for slot, sensor := range r.engine.setup.Sensors {
+		if reading, _ := s.Sensor(uint32(slot)); reading.To == actor.ToHealth && reading.Level > 0 {
+			start.Troubled = append(start.Troubled, sensor.Name)
+		}
+	}
 	if clock.ahead >= slack {
 		notice := fmt.Sprintf("the clock is %s behind the actor's last tick, so the actor's time stays that far ahead of it", clock.ahead.Round(time.Second))
 		start.Notices = append(start.Notices, notice)

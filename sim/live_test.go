@@ -1,7 +1,9 @@
 package sim
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -280,4 +282,47 @@ func TestAmendAddsATickOrNothing(t *testing.T) {
 		t.Errorf("before %+v\nafter %+v", before, after)
 	}
 	verify(t, dir, after)
+}
+
+func equalJSON(a, b any) bool { return string(must(json.Marshal(a))) == string(must(json.Marshal(b))) }
+
+func TestANewSetupIsInForceFromTheNextTick(t *testing.T) {
+	l := live(t, t.TempDir(), &handClock{wall: start}, Options{})
+	before := l.say("", "Hello.")
+	l.stop()
+	l = live(t, l.dir, l.handClock, Options{}, "inner.feedback_gain=0")
+	after := l.say("", "Hello again.")
+	verify(t, l.dir, l.stop())
+	gain := func(tick uint64) float64 {
+		return must(Inspect(t.Context(), l.dir, tick, Options{})).config.Params.Inner.FeedbackGain
+	}
+	if gain(before.Tick) == 0 || gain(after.Tick) != 0 {
+		t.Errorf("the gain went from %v to %v", gain(before.Tick), gain(after.Tick))
+	}
+}
+
+// Everything before the last segment is made unreadable, and so cannot be part of a start's cost.
+func TestAStartReadsOnlyTheEndOfARun(t *testing.T) {
+	l := live(t, t.TempDir(), &handClock{wall: start}, Options{segment: 1})
+	for i := 0; len(journalFiles(l.dir)) < 4; i++ {
+		l.say("", fmt.Sprint("The canoe has ", i, " seats."))
+	}
+	dir := l.crash()
+	files := journalFiles(dir)
+	for _, segment := range files[1 : len(files)-1] {
+		write(t, segment, []byte("gone"))
+	}
+	contents := must(os.ReadFile(files[0]))
+	contents[bytes.Index(contents, []byte("has 0 seats"))]++
+	write(t, files[0], contents)
+
+	again := must(OpenLive(t.Context(), dir, setupWith(t), LiveOptions{Clock: l.read}))
+	if want := l.stop(); again.Start.Tick != want.Ticks {
+		t.Errorf("it goes on from tick %d, not %d", again.Start.Tick, want.Ticks)
+	}
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	if _, err := again.Run(stopped); err == nil || !strings.Contains(err.Error(), "ticks-000000000000.log") {
+		t.Errorf("deriving the tables from the damaged past gave %v", err)
+	}
 }

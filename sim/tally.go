@@ -105,3 +105,22 @@ func (s *seenIDs) add(key idKey) {
 	}
 	s.order, s.has[key] = append(s.order, key), true
 }
+
+// addModels adds what the models did before a run was taken up again.
+func (s *Summary) addModels(earlier []ModelUse) {
+	for _, was := range earlier {
+		if was.Calls == 0 {
+			continue
+		}
+		s.Tokens, s.Cost = s.Tokens+was.InputTokens+was.OutputTokens, s.Cost+was.Cost
+		at := slices.IndexFunc(s.Roles, func(use ModelUse) bool { return use.Role == was.Role && use.Model == was.Model })
+		if at < 0 {
+			s.Roles = append(s.Roles, was)
+			continue
+		}
+		use := &s.Roles[at]
+		use.Calls, use.Cached, use.Failed, use.Retries = use.Calls+was.Calls, use.Cached+was.Cached, use.Failed+was.Failed, use.Retries+was.Retries
+		use.Truncated, use.Shortened, use.Estimated = use.Truncated+was.Truncated, use.Shortened+was.Shortened, use.Estimated+was.Estimated
+		use.InputTokens, use.OutputTokens, use.Cost = use.InputTokens+was.InputTokens, use.OutputTokens+was.OutputTokens, use.Cost+was.Cost
+	}
+}

@@ -86,11 +86,20 @@ func Live(ctx context.Context, options LiveOptions, o Options) (*LiveResult, err
 	}
 	server := dashboard.New(s.source(), s.Listen, s.token)
 	s.announce(server, dashboard.URL(listener))
+	told := s.actor.Start.Notices
+	if m, err := sim.ReadManifest(s.dir); err == nil {
+		told = append(m.Notices, told...)
+	}
 
 	summary, err := s.live(ctx, func(ctx context.Context) error { return server.Serve(ctx, listener) })
 	result := &LiveResult{
 		RunResult: RunResult{Summary: summary, Scenario: s.setup.Name, Fiction: s.setup.Fiction, Run: s.dir, Seconds: time.Since(began).Seconds()},
 		Camera:    s.senses.cameraStatus(),
+	}
+	for _, notice := range summary.Notices {
+		if !slices.Contains(told, notice) {
+			fmt.Fprintln(o.Log, "notice:", notice)
+		}
 	}
 	if err != nil {
 		report := crash.Report{Kind: crash.Failure, Tick: summary.Ticks, Cause: err.Error()}
@@ -185,15 +194,24 @@ func (s *session) live(ctx context.Context, serve func(context.Context) error) (
 		})
 	}
 	start(serve)
+	fresh := sync.OnceValue(func() error { return s.forgetTroubles(ctx) })
+	start(func(context.Context) error { return fresh() })
 	for _, source := range s.senses.sources {
 		start(func(ctx context.Context) error {
+			if err := fresh(); err != nil {
+				return err
+			}
 			return source.Run(ctx, func(ev event.Event) error {
 				_, err := s.actor.Submit(ctx, ev)
 				return err
 			})
 		})
 	}
+	quiet := context.AfterFunc(ctx, func() {
+		fmt.Fprintln(s.o.Log, "Stopping, and deriving the run's tables.")
+	})
 	summary, err := s.actor.Run(ctx)
+	quiet()
 	stop(nil)
 	parts.Wait()
 	if p, ok := errors.AsType[*sim.Panic](context.Cause(ctx)); ok {

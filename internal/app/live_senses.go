@@ -155,6 +155,18 @@ func (s *session) openHealth() {
 	}
 }
 
+// forgetTroubles clears what an earlier process last read, such as the loss of a camera that this one does not have.
+func (s *session) forgetTroubles(ctx context.Context) error {
+	for _, name := range s.actor.Start.Troubled {
+		if slices.Contains(health.Names, name) {
+			if _, err := s.actor.Submit(ctx, event.Event{Kind: event.Sensor, Name: name}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (s *session) sensesStatus() any {
 	return struct {
 		Camera *camera.Status `json:"camera,omitempty"`

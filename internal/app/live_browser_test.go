@@ -1,0 +1,151 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/orrery/orrery/internal/testenv"
+	"github.com/orrery/orrery/sim"
+)
+
+type browser struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func openBrowser(t *testing.T) browser {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1440, 1000), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("disable-gpu", true), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("force-prefers-reduced-motion", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	return browser{t, ctx}
+}
+
+func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if err := chromedp.Do(b.ctx, steps...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b browser) eval(expression string) string {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return value
+}
+
+func (b browser) text(selector string) string {
+	b.t.Helper()
+	return b.eval(fmt.Sprintf("[...document.querySelectorAll(%q)].map(node => node.textContent).join('\\n')", selector))
+}
+
+// sees waits for some text in the elements that a selector finds.
+func (b browser) sees(selector, want string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(b.text(selector), want); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("%s shows %q, not %q; the alert is %q", selector, b.text(selector), want, b.text("#alert"))
+		}
+	}
+}
+
+func (b browser) say(text string) {
+	b.t.Helper()
+	b.do(chromedp.SetValue("#text", text), chromedp.Click("#send"))
+	b.sees("#chat .message", text)
+}
+
+func TestAPersonChatsReviewsGoesBackAndForksInABrowser(t *testing.T) {
+	b, dir := openBrowser(t), filepath.Join(t.TempDir(), "ada")
+	actor := startLive(t, LiveOptions{}, dir)
+	page, token, _ := strings.Cut(actor.url, "?token=")
+
+	b.do(chromedp.Navigate(page))
+	b.sees("#status", "live")
+	b.do(chromedp.SendKeys("#token", "not-the-token\r"), chromedp.SendKeys("#from", "Ila"), chromedp.SendKeys("#text", "I live in Oslo.\r"))
+	b.sees("#alert", "needs the token")
+	b.do(chromedp.SetValue("#token", token), chromedp.Click("#unlock button"), chromedp.Click("#send"))
+	b.sees("#beliefs summary", "Ila lives in Oslo")
+	b.sees("#beliefs blockquote", "I live in Oslo.")
+	b.sees("#chat .reply", "to Ila")
+	early, world := b.text("#fact-tick"), b.text("#fact-world")
+	b.say("Where do I live?")
+	b.sees("#chat .reply", "Oslo")
+
+	const hostile = `<script>window.ran = 1</script><img src=x onerror="window.ran = 1"> is <b>bold</b>.`
+	b.say(hostile)
+	b.sees("#stream", hostile)
+	harmless := func() {
+		t.Helper()
+		if got := b.eval(`[window.ran, document.querySelectorAll("main script, main img:not(#frame), main p b").length]`); got != ",0" {
+			t.Errorf("a message became markup: %s", got)
+		}
+	}
+	harmless()
+
+	for _, c := range [][3]string{{"fika", "approve", "dashboard: approved"}, {"lagom", "reject", "dashboard: rejected"}, {"hygge", "modify", "human learnRule"}} {
+		b.say("I think " + c[0] + " means a coffee break.")
+		b.sees("#review", c[0])
+		if b.do(chromedp.Click("#review ." + c[1])); c[1] == "modify" {
+			b.do(chromedp.SetValue("#review input", "a cosy evening"), chromedp.Click("#review .modify"))
+		}
+		b.sees("#review-note", "nothing waits")
+		b.sees("#decisions", c[2])
+	}
+
+	b.eval(`(slider.value = ` + early + `, slider.dispatchEvent(new Event("input")))`)
+	b.sees("#fact-world", world)
+	b.sees("#status", "in the past")
+	if chat := b.text("#chat"); !strings.Contains(chat, "Oslo") || strings.Contains(chat, "Where") {
+		t.Errorf("at tick %s the chat is %q", early, chat)
+	}
+	b.do(chromedp.SetValue("#changes", "affect.enbled=false"), chromedp.Click("#fork"))
+	b.sees("#alert", `did you mean "affect.enabled"`)
+	b.do(chromedp.SetValue("#changes", "affect.enabled=false"), chromedp.Click("#fork"))
+	b.sees("#forks", "fork 1")
+	b.do(chromedp.Click("#forks button:last-child"))
+	b.sees("#name", "ada-fork-1")
+	if m, err := sim.ReadManifest(dir + "-fork-1"); err != nil || fmt.Sprint(m.Parent.Tick) != early || !strings.HasPrefix(m.Parent.World.String(), world) {
+		t.Errorf("the fork is %+v, %v", m, err)
+	}
+
+	b.do(chromedp.Click("#forks button:first-child"))
+	b.say("I think sisu means stubborn courage.")
+	last := actor.stop()
+	b.sees("#status", "disconnected")
+
+	ctx, stop := context.WithCancel(t.Context())
+	url, ended := make(chan string, 1), make(chan error, 1)
+	go func() {
+		defer close(url)
+		ended <- Dashboard(ctx, dir, "127.0.0.1:0", Options{}, func(at string) error { url <- at; return nil })
+	}()
+	b.do(chromedp.Navigate(<-url))
+	b.sees("#status", "recorded")
+	b.sees("#fact-world", last.World.String()[:12])
+	b.sees("#chat", hostile)
+	harmless()
+	b.do(chromedp.Click("#review .approve"))
+	b.sees("#review-note", "nothing waits")
+	if stop(); <-ended != nil {
+		t.Error("the dashboard did not stop cleanly")
+	}
+	if v, err := Replay(t.Context(), dir, Options{}); err != nil || v.Ticks != last.Ticks+1 {
+		t.Errorf("%+v, %v", v, err)
+	}
+}
