@@ -123,7 +123,8 @@ func (e *Engine) Close() error { return e.host.close() }
 // waits for every effect. The event's own time is not read.
 func (e *Engine) Tick(ctx context.Context, at time.Time, ev *event.Event) error {
 	r := e.runtime
-	if err := e.host.beforeTick(r.State()); err != nil {
+	// A reply that has been paid for is delivered first.
+	if err := e.host.beforeTick(r.State()); err != nil && len(r.InFlight()) == 0 {
 		return err
 	}
 	first := r.State().Tick() == 0

@@ -212,6 +212,9 @@ func (l *Live) step(ctx context.Context, batch []*request) error {
 	l.busy.Store(new(time.Now()))
 	defer l.busy.Store(nil)
 	e := l.engine
+	if err := e.host.models.Spent(); err != nil && len(e.runtime.InFlight()) == 0 {
+		return err
+	}
 	now := l.now()
 	if e.State().Tick() == 0 {
 		if err := e.Tick(ctx, e.State().Time(), nil); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/models/chat/chattest"
+	_ "github.com/orrery/orrery/internal/models/chat/openai"
 	"github.com/orrery/orrery/sim/event"
 	"github.com/orrery/orrery/sim/mind"
 	"github.com/orrery/orrery/sim/view"

@@ -166,7 +166,7 @@ type Start struct {
 	Mind    string
 	// Troubled names the sensors of health whose last reading was of trouble.
 	Troubled []string
-	Notices []string
+	Notices  []string
 }
 
 func (r *reopened) start(clock *lifeClock) Start {

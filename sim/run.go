@@ -132,7 +132,9 @@ func (e *Engine) finish(ctx context.Context, dir string, m *Manifest, played err
 		m.Embedder, m.Appraiser, m.Models = embedder.Name(), embedder.Appraiser().Name(), embedder.Digests()
 	}
 	m.Digest = e.Digest()
+	earlier := m.Roles
 	e.countModels(&m.Summary)
+	m.addModels(earlier)
 	e.noteTurns(m)
 	var closed error
 	if m.Journal, closed = r.close(e); closed != nil {
