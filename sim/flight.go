@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/orrery/orrery/sim/world"
 )
@@ -79,7 +80,7 @@ func (e *Engine) settle(ctx context.Context) error {
 		h.inherited = effect.ID <= e.inherited
 		result, done := world.Result{}, true
 		if h.flights == nil {
-			result = h.handlers.Do(context.WithoutCancel(ctx), effect)
+			result = e.do(context.WithoutCancel(ctx), effect)
 		} else {
 			result, done = h.flights.advance(h.handlers, effect, h.inherited)
 		}
@@ -91,6 +92,13 @@ func (e *Engine) settle(ctx context.Context) error {
 		}
 	}
 	return r.Err()
+}
+
+func (e *Engine) do(ctx context.Context, effect world.Effect) world.Result {
+	if e.options.OnEffect != nil {
+		defer func(began time.Time) { e.options.OnEffect(effect.Kind, time.Since(began)) }(time.Now())
+	}
+	return e.host.handlers.Do(ctx, effect)
 }
 
 func (e *Engine) ready(effect world.Effect) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
@@ -112,6 +113,8 @@ type Options struct {
 	OnBriefing func(*mind.Briefing, mind.Answer)
 	// OnSaid, if set, is told all that the actor says, in an experiment too.
 	OnSaid func(mind.Utterance)
+	// OnEffect, if set, is told how long each effect of a batch run took.
+	OnEffect func(kind string, took time.Duration)
 
 	// For tests.
 	equations int  // the version to record, if not this build's

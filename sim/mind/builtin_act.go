@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/kernels/exact"
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // patience is how many calls the built-in mind makes for one request.
@@ -30,7 +31,7 @@ type tool struct {
 // fit is how strongly some terms point to a tool. A word of its name counts twice.
 func (t *tool) fit(terms []string) int { return shared(terms, t.name) + shared(terms, t.about) }
 
-var ownTools = setOf(strings.Join([]string{Reply, SendMessage, Recall, Scratchpad, Journal, Toolsets}, " "))
+var ownTools = prose.SetOf(strings.Join([]string{Reply, SendMessage, Recall, Scratchpad, Journal, Toolsets}, " "))
 
 func newJob(b *Briefing, request *sentence, done []Step) *job {
 	j := &job{briefing: b, request: request, done: done}
@@ -77,7 +78,7 @@ func (j *job) wanted() bool {
 	case j.request.asks:
 		return j.goal != nil && shared(j.request.terms, j.goal.name) > 0 && !j.request.has("did")
 	}
-	return commands || j.recipe != nil && shared(j.request.openers, termsOf(j.recipe.Text)) > 0
+	return commands || (j.goal != nil || j.recipe != nil) && prose.Asks(j.request.text) && !j.request.has("that")
 }
 
 // steps are those of a skill or an experience that worked and can be taken now.

@@ -34,7 +34,7 @@ func answerFrom(b *Briefing, question *sentence, asker string) (text string, kno
 	for _, item := range passages(b) {
 		own := termsOf(item.From + " " + quote(&item))
 		p := passage{item, shared(terms, own)}
-		if p.fit == 0 || 2*p.fit < len(terms) || shared(names, own) < len(names) || dated && item.Time.After(until) {
+		if p.fit == 0 || 2*p.fit < len(terms) || shared(names, own) < len(names) || dated && item.Time.After(until) || !states(&item) {
 			continue
 		}
 		if len(best) > 0 && p.fit > best[0].fit {
@@ -78,29 +78,28 @@ func withStatus(all []passage, status string) []passage {
 	return slices.DeleteFunc(slices.Clone(all), func(p passage) bool { return p.Status != status })
 }
 
-// passages lists what a briefing states. Questions and requests state nothing.
+// states reports whether an item says that something is so. Questions and requests do not.
+func states(item *Item) bool {
+	said := parse(item.Text)
+	return len(item.Steps) > 0 || !said.asks && !said.wishes && item.Text != unknown
+}
+
+// passages lists the texts of a briefing.
 func passages(b *Briefing) (items []Item) {
-	add := func(item Item) {
-		if len(item.Steps) > 0 {
-			items = append(items, item)
-		} else if said := parse(item.Text); !said.asks && !said.wishes && item.Text != unknown {
-			items = append(items, item)
-		}
-	}
 	for _, item := range b.Awareness {
 		if item.Kind != Somatic && item.Kind != Spatial {
-			add(item)
+			items = append(items, item)
 		}
 	}
 	for _, turn := range slices.Concat(b.History, []Turn{{Time: b.Time, Events: b.Events}}) {
 		for _, event := range turn.Events {
 			if event.Kind != "tool" {
-				add(Item{Kind: Memory, Text: event.Text, From: event.From, Time: turn.Time})
+				items = append(items, Item{Kind: Memory, Text: event.Text, From: event.From, Time: turn.Time})
 			}
 		}
 	}
 	for line := range strings.Lines(b.Summary) {
-		add(Item{Kind: Memory, Text: strings.TrimSpace(line)})
+		items = append(items, Item{Kind: Memory, Text: strings.TrimSpace(line)})
 	}
 	return items
 }

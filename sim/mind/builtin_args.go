@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // property is one argument in a tool's JSON Schema.
@@ -74,7 +76,7 @@ func (j *job) values(t *tool, p *property, before any) []any {
 		}
 	}
 	// A value that the earlier goal named belongs to that goal, and is looked for anew.
-	if text := fmt.Sprint(before); before != nil && (len(p.Enum) > 0 || j.request.has(text) || !containsPhrase(wordsOf(j.recipe.Text), text)) {
+	if text := fmt.Sprint(before); before != nil && (len(p.Enum) > 0 || j.request.has(text) || !containsPhrase(prose.Words(j.recipe.Text), text)) {
 		return []any{before}
 	}
 	if len(p.Enum) > 0 {
@@ -107,7 +109,7 @@ func (j *job) values(t *tool, p *property, before any) []any {
 
 // mentions is 1 if a result of this job names a value, and else 0.
 func (j *job) mentions(value any) int {
-	if slices.ContainsFunc(j.done, func(s Step) bool { return containsPhrase(wordsOf(s.Result), fmt.Sprint(value)) }) {
+	if slices.ContainsFunc(j.done, func(s Step) bool { return containsPhrase(prose.Words(s.Result), fmt.Sprint(value)) }) {
 		return 1
 	}
 	return 0

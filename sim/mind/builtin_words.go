@@ -5,23 +5,16 @@ import (
 	"strings"
 	"unicode"
 
-	stemmer "github.com/orrery/orrery/internal/models/stem"
+	"github.com/orrery/orrery/internal/models/stem"
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
-func setOf(list string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-}
-
 var (
-	questionWords = setOf("what who whom whose where when why how which")
-	greetings     = setOf("hello hi hey greetings")
-	pastWords     = setOf("before previously formerly earlier originally used previous former")
+	questionWords = prose.SetOf("what who whom whose where when why how which")
+	greetings     = prose.SetOf("hello hi hey greetings")
+	pastWords     = prose.SetOf("before previously formerly earlier originally used previous former")
 	// functionWords carry no topic. Negations are left out, since they do.
-	functionWords = setOf(`a an the this that these those some any i me my mine myself you your yours we us our he him his she her
+	functionWords = prose.SetOf(`a an the this that these those some any i me my mine myself you your yours we us our he him his she her
 		it its they them their am is are was were be been being do does did done have has had will would shall should can could may
 		might must to of in on at for from by with about into as and or but if so then than there here now just please kindly also
 		again too very s t d ll m re ve tell say said know remember recall remind currently today still ok okay thanks thank
@@ -45,14 +38,10 @@ type sentence struct {
 
 func isBreak(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
 
-func wordsOf(text string) []string { return strings.FieldsFunc(strings.ToLower(text), isBreak) }
-
-func stem(word string) string { return stemmer.Of(word) }
-
 func termsOf(text string) (terms []string) {
-	for _, word := range wordsOf(text) {
+	for _, word := range prose.Words(text) {
 		if !functionWords[word] {
-			terms = append(terms, stem(word))
+			terms = append(terms, stem.Of(word))
 		}
 	}
 	slices.Sort(terms)
@@ -60,16 +49,16 @@ func termsOf(text string) (terms []string) {
 }
 
 func parse(text string) sentence {
-	s := sentence{text: text, words: wordsOf(text), terms: termsOf(text), asks: strings.ContainsAny(text, "?？؟")}
+	s := sentence{text: text, words: prose.Words(text), terms: termsOf(text), asks: strings.ContainsAny(text, "?？؟")}
 	for clause := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(".!?,;:\n", r) }) {
 		opened := false
 		for i, word := range strings.FieldsFunc(clause, isBreak) {
 			lower := strings.ToLower(word)
 			if !opened && lower != "now" && lower != "then" {
-				s.openers, opened = append(s.openers, stem(lower)), true
+				s.openers, opened = append(s.openers, stem.Of(lower)), true
 			}
 			if i > 0 && lower != word && !functionWords[lower] {
-				s.names = append(s.names, stem(lower))
+				s.names = append(s.names, stem.Of(lower))
 			}
 		}
 	}
@@ -79,6 +68,8 @@ func parse(text string) sentence {
 	}
 	// "Could you tell me where…" is a question, however politely put.
 	s.wishes = slices.ContainsFunc(wishPhrases, s.has) && !(s.asks && slices.ContainsFunc(s.words, func(w string) bool { return questionWords[w] }))
+	// "Please remember that…" tells something, and wants nothing done.
+	s.wishes = s.wishes && !slices.ContainsFunc([]string{"remember", "note that", "keep in mind"}, s.has)
 	s.past = slices.ContainsFunc(s.words, func(w string) bool { return pastWords[w] })
 	return s
 }
@@ -86,7 +77,7 @@ func parse(text string) sentence {
 func (s *sentence) has(phrase string) bool { return containsPhrase(s.words, phrase) }
 
 func containsPhrase(words []string, phrase string) bool {
-	want := wordsOf(phrase)
+	want := prose.Words(phrase)
 	for i := 0; len(want) > 0 && i+len(want) <= len(words); i++ {
 		if slices.Equal(words[i:i+len(want)], want) {
 			return true

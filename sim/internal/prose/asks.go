@@ -30,9 +30,9 @@ func requests(clause string) bool {
 }
 
 var (
-	openers = setOf("and now then also just ok okay hi hello hey so next first kindly")
-	objects = setOf("the a an my our me us this that these those all some every up out off down it them his her their")
-	leads   = setOf(`
+	openers = SetOf("and now then also just ok okay hi hello hey so next first kindly")
+	objects = SetOf("the a an my our me us this that these those all some every up out off down it them his her their")
+	leads   = SetOf(`
 		who what when where which why how whose is are was were do does did can could will would should
 		add answer arrange ask book bring build buy calculate call cancel change check choose clean close compare confirm
 		copy count create delete deliver deploy describe email explain fetch file fill find finish fix get give go help

@@ -83,7 +83,8 @@ func Sentences(text string) (sentences []string) {
 	return sentences
 }
 
-func setOf(words string) map[string]bool {
+// SetOf returns the set of the words in a list with spaces between them.
+func SetOf(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
 		set[word] = true
@@ -94,7 +95,7 @@ func setOf(words string) map[string]bool {
 // Common reports whether a lower-case word is an English function word.
 func Common(word string) bool { return stopWords[word] }
 
-var stopWords = setOf(`
+var stopWords = SetOf(`
 	a about above after again against all almost already also always am an and another any anyone anything are aren
 	around as at back be because been before being below between both but by can cannot could couldn d did didn do does
 	doesn doing don done down during each either else even ever every few for from get gets got had hadn has hasn have
