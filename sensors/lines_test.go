@@ -190,7 +190,11 @@ func TestWhatIsIgnoredOrReorderedIsNoticed(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(sample(f, "conversations.json"))
+	for _, name := range []string{"conversations.json", "whatsapp.txt", "telegram.json", "discord.json", "slack-day.json", "chatgpt.json", "openai.json", "office.csv", "chat.csv"} {
+		f.Add(sample(f, name))
+	}
+	f.Add("t (ms);kind;name;value;ok;args\n1,5;sensor;a;2,5;;\n2;tool;b;;1;{}")
+	f.Add(`[{"ts": 1710331200, "a": {"b": 1}, "text": "c"}]`)
 	for line := range strings.Lines(sample(f, "kinds.jsonl")) {
 		f.Add(line + line)
 	}
@@ -207,6 +211,13 @@ func FuzzRead(f *testing.F) {
 		if int64(len(events)) != trace.Count || !events[0].Time.Equal(trace.First) || !events[len(events)-1].Time.Equal(trace.Last) ||
 			!slices.IsSortedFunc(events, func(a, b event.Event) int { return a.Time.Compare(b.Time) }) {
 			t.Fatalf("%+v does not describe %+v", trace, events)
+		}
+		var lines strings.Builder
+		if _, err := trace.WriteTo(&lines); err != nil {
+			t.Fatal(err)
+		}
+		if _, again := read(t, lines.String(), Options{}); !slices.Equal(again, events) {
+			t.Fatalf("%+v comes back as %+v", events, again)
 		}
 		for _, e := range events {
 			if !(e.Stress >= 0 && e.Stress <= 1) || e.Value*0 != 0 || !utf8.ValidString(e.ID+e.From+e.Text+e.Name+e.Args) {

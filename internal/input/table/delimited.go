@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -122,7 +123,9 @@ func sample(text string, separator byte) (records []record) {
 	for line := range strings.Lines(text) {
 		number++
 		done, err := s.add(number, strings.TrimSuffix(line, "\n"))
-		if err != nil || len(records) == sampleRows {
+		if errors.Is(err, errWide) { // so that the limit is named
+			return append(records, record{s.start, s.fields})
+		} else if err != nil || len(records) == sampleRows {
 			break
 		}
 		if done && !ignorable(s.fields) {

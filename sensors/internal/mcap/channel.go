@@ -73,7 +73,8 @@ func (f *fields) addText(path, text string) {
 func pull[T any](list *[]named[T], names ...string) (value T, ok bool) {
 	for _, name := range names {
 		if i := slices.IndexFunc(*list, func(n named[T]) bool { return strings.EqualFold(n.path, name) }); i >= 0 {
-			value, *list = (*list)[i].value, slices.Delete(*list, i, i+1)
+			value = (*list)[i].value
+			*list = slices.Delete(*list, i, i+1)
 			return value, true
 		}
 	}
