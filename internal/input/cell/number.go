@@ -86,6 +86,11 @@ func Number(cell string, decimal byte) (float64, bool) {
 		return v, true
 	}
 	cell = plain(strings.TrimSpace(cell))
+	if n := len(cell) - 1; n > 0 && cell[0] == '(' && cell[n] == ')' { // as accountants write a negative
+		cell = "-" + cell[1:n]
+	} else if n > 0 && cell[n] == '-' {
+		cell = "-" + cell[:n]
+	}
 	if (decimal == ',' || strings.ContainsAny(cell, ", '")) && grouped[decimal].MatchString(cell) {
 		cell = ungroup[decimal].Replace(cell)
 	}
@@ -147,6 +152,9 @@ func Flag(cell string) (value float64, ok bool) {
 	return 0, false
 }
 
+// HasMark reports whether a cell has a point or a comma, of any script.
+func HasMark(cell string) bool { return strings.ContainsAny(cell, ".,．，٫") }
+
 // Marks works out a column's decimal mark from its cells.
 type Marks struct {
 	points, commas int // cells that only this mark reads
@@ -158,7 +166,7 @@ type Marks struct {
 
 // See takes one more cell into account.
 func (m *Marks) See(cell string, row int) {
-	if !strings.ContainsAny(cell, ".,") {
+	if !HasMark(cell) {
 		return
 	}
 	a, point := Number(cell, '.')

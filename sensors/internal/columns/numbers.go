@@ -29,7 +29,7 @@ func newNumberReader(p *plan) *numberReader {
 
 func (n *numberReader) read(column int, text string) (v float64, ok bool, err error) {
 	text = withoutUnit(text)
-	if n.marks[column] == 0 && strings.ContainsAny(text, ".,") && cell.IsNumber(text) {
+	if n.marks[column] == 0 && cell.HasMark(text) && cell.IsNumber(text) {
 		if n.marks[column], err = n.settle(column); err != nil {
 			return 0, false, err
 		}
