@@ -25,7 +25,25 @@ func (s *Scenario) parse(file string, text []byte) error {
 	if err := root.pairs(checkVersion); err != nil {
 		return err
 	}
-	sections := map[string]func(*node) error{
+	sections := s.sections(file)
+	set := map[string]bool{}
+	return root.pairs(func(key, value *node) error {
+		if read := sections[key.text]; read != nil {
+			return value.place(read(value))
+		}
+		known := slices.Concat(slices.Sorted(maps.Keys(sections)), groups())
+		if !strings.Contains(key.text, ".") && !slices.Contains(known, key.text) {
+			if hint := fault.Suggest(key.text, known); hint != "" || value.shape != scalar {
+				return key.errorf("unknown key %q%s", key.text, hint)
+			}
+		}
+		return s.readParameters(key.text, key, value, set)
+	})
+}
+
+// sections has the reader of each key that is not a parameter. sections.schema.json describes them.
+func (s *Scenario) sections(file string) map[string]func(*node) error {
+	return map[string]func(*node) error{
 		"version":     func(*node) error { return nil },
 		"name":        textInto(&s.Name),
 		"description": textInto(&s.Description),
@@ -44,19 +62,6 @@ func (s *Scenario) parse(file string, text []byte) error {
 		"ladder":      s.readLadder,
 		"live":        func(*node) error { s.Contacts = file; return nil },
 	}
-	set := map[string]bool{}
-	return root.pairs(func(key, value *node) error {
-		if read := sections[key.text]; read != nil {
-			return value.place(read(value))
-		}
-		known := slices.Concat(slices.Sorted(maps.Keys(sections)), groups())
-		if !strings.Contains(key.text, ".") && !slices.Contains(known, key.text) {
-			if hint := fault.Suggest(key.text, known); hint != "" || value.shape != scalar {
-				return key.errorf("unknown key %q%s", key.text, hint)
-			}
-		}
-		return s.readParameters(key.text, key, value, set)
-	})
 }
 
 func checkVersion(key, value *node) error {

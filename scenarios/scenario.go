@@ -59,7 +59,7 @@ func Load(path string) (*Scenario, error) {
 		s.shippedData = s.Settings.Data
 		return s, err
 	}
-	switch extension := strings.ToLower(filepath.Ext(path)); {
+	switch extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".gz"))); {
 	case errors.Is(err, fs.ErrNotExist):
 		hint := fault.Suggest(s.Name, Shipped())
 		if hint == "" {

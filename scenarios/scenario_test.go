@@ -39,6 +39,8 @@ func TestFormatOneHoweverItIsSaved(t *testing.T) {
 	for name, variant := range map[string]string{
 		"a byte order mark": "\ufeff" + string(text),
 		"CRLF":              strings.ReplaceAll(string(text), "\n", "\r\n"),
+		"Windows-1252":      strings.ReplaceAll(string(text), "é", "\xe9"),
+		"a web page":        "```yaml\n" + strings.ReplaceAll(string(text), "seed: ", "seed:\u00a0") + "```\n",
 		"UTF-16":            utf16,
 		"document marks":    "%YAML 1.2\n---\n" + string(text) + "...\n",
 	} {
@@ -65,7 +67,7 @@ func TestErrorsSayWhereWhatAndWhatToDo(t *testing.T) {
 		"seed: -1":                                `night.yaml:1:7: the seed is a whole number`,
 		"novelty: 1\nversion: 2":                  `night.yaml:2:10: the scenario has format version 2`,
 		"seed: 1\n---\nseed: 2":                   `night.yaml:3:1: a second document`,
-		"name: caf\xe9":                           `night.yaml:1: this line is not UTF-8`,
+		"name: caf\x00 x":                         `night.yaml:1: this line is not text`,
 		"- a":                                     `night.yaml:1:1: lines of "name: value" belong here`,
 		"sensors:\n- {name: a, to: stres}":        `night.yaml:2:4: sensor "a": map it to stress, support, health or scene, not "stres"; did you mean "stress"?`,
 		"sensors:\n- {name: a, to: stress}":       `night.yaml:2:4: sensor "a": give a range`,

@@ -49,8 +49,9 @@ func openSweep(s *Scenario) (w *sweep, err error) {
 	if w.events, err = s.Open(); err != nil {
 		return nil, err
 	}
-	if data := &w.Scenario.Settings.Data; *data != s.shippedData {
-		*data, err = filepath.Abs(*data) // so that a cell opens from any folder
+	here, err := os.Getwd()
+	if w.Scenario.Settings.Data != s.shippedData {
+		w.Scenario.rootData(here) // so that a cell opens from any folder
 	}
 	sum := sha256.New()
 	for _, sensor := range s.Sensors {

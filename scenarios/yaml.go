@@ -1,8 +1,10 @@
 package scenarios
 
 import (
+	"bytes"
 	"errors"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,10 +12,9 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
 )
 
 // Limits on a scenario file. Aliases are counted as often as they are used.
@@ -55,17 +56,32 @@ func (n *node) place(err error) error {
 	return n.errorf("%w", err)
 }
 
-// parseYAML reads one document, in UTF-8 or, with a byte order mark, UTF-16.
+// pasted mends what a copy from a web page brings along: no-break spaces in the indent
+// or after a key, and a code fence.
+var pasted = regexp.MustCompile("(?m)^```.*$|^[ \u00a0-]*(?:[\\w.]+:)?\u00a0+")
+
+// parseYAML reads one document, in any encoding that input knows.
 func parseYAML(file string, data []byte) (*node, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	source, err := input.FromReader(file, bytes.NewReader(data))
 	if err != nil {
-		return nil, fault.At(file, 0, 0, "%v; save the file as UTF-8", err)
+		return nil, err
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	defer source.Close()
+	if data, err = source.ReadText(maxSize + 1); err != nil {
+		return nil, err
+	} else if len(data) > maxSize {
+		return nil, fault.At(file, 0, 0, "a scenario may have %d bytes; events belong in a trace file", maxSize)
+	}
+	text := pasted.ReplaceAllStringFunc(string(data), func(match string) string {
+		if match[0] == '`' {
+			return ""
+		}
+		return strings.ReplaceAll(match, "\u00a0", " ")
+	})
 	depth := 0
 	for i, line := range strings.Split(text, "\n") {
-		if strings.ToValidUTF8(line, "") != line || strings.ContainsRune(line, 0) {
-			return nil, fault.At(file, i+1, 0, "this line is not UTF-8; save the file as UTF-8")
+		if strings.ContainsRune(line, 0) {
+			return nil, fault.At(file, i+1, 0, "this line is not text; save the file as UTF-8")
 		}
 		// The parser recurses, so runaway nesting is caught before it.
 		depth += strings.Count(line, "[") + strings.Count(line, "{")

@@ -13,6 +13,7 @@ func benchCommand() *cobra.Command {
 	cmd.AddCommand(
 		benchTickCommand(),
 		benchEmbedCommand(),
+		benchImportCommand(),
 		benchNexusCommand(),
 		benchGravityCommand(),
 	)

@@ -1,12 +1,17 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/orrery/orrery/internal/app"
+)
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "orrery",
 		Short:         "A cognitive simulation lab: run an actor, replay it bit for bit, fork it, chart it",
 		Example:       "  orrery run first-day",
+		Version:       app.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -29,6 +34,7 @@ func rootCommand() *cobra.Command {
 		workerCommand(),
 		initCommand(),
 		paramsCommand(),
+		schemaCommand(),
 		basinCommand(),
 		benchCommand(),
 		doctorCommand(),
@@ -37,5 +43,6 @@ func rootCommand() *cobra.Command {
 		capsuleCommand(),
 		kipCommand(),
 	)
+	addCompletion(root)
 	return root
 }

@@ -12,7 +12,7 @@ import (
 // seriesFlags are those of every command that reads a user's series.
 func seriesFlags(s *app.Series) *pflag.FlagSet {
 	flags := pflag.NewFlagSet("series", pflag.ContinueOnError)
-	flags.StringVar(&s.Path, "series", "", "a CSV, TSV or Parquet `file`")
+	flags.StringVar(&s.Path, "series", "", "a CSV, TSV, JSON, Parquet or Arrow `file`")
 	flags.StringVar(&s.Column, "column", "", "`name` of the series' column")
 	flags.StringVar(&s.Time, "time", "", "the time `column`, DATE,CLOCK for two, or none to count rows (default: detected)")
 	flags.StringArrayVar(&s.Where, "where", nil, "keep only the rows with `column=value`; may be repeated")
@@ -20,6 +20,7 @@ func seriesFlags(s *app.Series) *pflag.FlagSet {
 	flags.StringVar(&s.Until, "until", "", "the last `time` to keep")
 	flags.StringVar(&s.Dates, "dates", "", "the `order` of ambiguous dates: dmy, mdy or ymd")
 	flags.StringVar(&s.Decimal, "decimal", "", "the decimal `mark` of ambiguous numbers: point or comma")
+	flags.StringVar(&s.Encoding, "encoding", "", "the `name` of an encoding other than Unicode and Windows-1252")
 	flags.StringVar(&s.TimeRuns, "time-runs", "", "the `way` that the time column counts: forward, or backward for ages before the present")
 	return flags
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -21,11 +20,7 @@ const mcpBudget = 2000
 
 // ServeMCP offers the memory over standard input and output until the client leaves.
 func (m *Memory) ServeMCP(ctx context.Context) error {
-	version := "unknown"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		version = info.Main.Version
-	}
-	server := mcp.NewServer(&mcp.Implementation{Name: "orrery", Version: version}, &mcp.ServerOptions{Instructions: mcpInstructions})
+	server := mcp.NewServer(&mcp.Implementation{Name: "orrery", Version: release()}, &mcp.ServerOptions{Instructions: mcpInstructions})
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	adds := &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
 	erases := &mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(false)}

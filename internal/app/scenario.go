@@ -25,6 +25,12 @@ func (o Options) scenario(path string) (*scenarios.Scenario, error) {
 // Init copies a shipped scenario and its trace into a folder, and returns their paths.
 func Init(name, dir string) ([]string, error) { return scenarios.Copy(name, dir) }
 
+// Shipped lists the scenarios that run by their bare names.
+func Shipped() []string { return scenarios.Shipped() }
+
+// Schema returns the JSON Schema of scenario files.
+func Schema() ([]byte, error) { return scenarios.Schema() }
+
 // Param describes one parameter.
 type Param struct {
 	Path    string `json:"path"`
