@@ -52,7 +52,7 @@ type Shown struct {
 	Tokens            int64
 }
 
-// Use tells the Nexus which of its elements a turn was shown, and which it used.
+// Use tells the Nexus which of its elements the mind was shown, or used.
 type Use struct {
 	Time        int64
 	Shown, Used []string
@@ -168,7 +168,7 @@ func noteUse(d *draft, _ []byte) error {
 		return errors.New("a call is still waiting")
 	}
 	s.pulse.Stage = acted
-	use := Use{Time: s.clock.Time}
+	var used []string
 	var pulled []Recall
 	for i, item := range m.Shown {
 		if turns := item.cooldown(); turns > 0 && p.Preconscious.Blacklist {
@@ -184,19 +184,34 @@ func noteUse(d *draft, _ []byte) error {
 		switch {
 		case item.Element == "":
 		case slices.Contains(m.Answer.Used, uint32(i)):
-			use.Used = append(use.Used, item.Element)
-		case m.Chain <= 1: // a request brings the same items on each of its turns, and they count once
-			use.Shown = append(use.Shown, item.Element)
+			used = append(used, item.Element)
+		case !slices.Contains(m.Untold, item.Element):
+			m.Untold = append(slices.Clip(m.Untold), item.Element)
 		}
 	}
 	s.pulse.Recalls = slices.Concat(s.pulse.Recalls, pulled)
 	if s.pulse.Fresh && len(pulled) > 0 {
 		warm(d, pulled)
 	}
-	if p.Memory.Enabled && len(use.Shown)+len(use.Used) > 0 {
-		d.Declare(world.Effect{Kind: EffectNoteUse, Request: world.Marshal(use), Then: ReceiveBeliefs, Else: NoteFailure})
+	if tellUse(d, Use{Used: used}); len(m.Untold) >= mostUntold {
+		tellShown(d)
 	}
 	return nil
+}
+
+// mostUntold is how many shown elements are gathered for one commit. Being shown changes no strength, so that news can wait.
+const mostUntold = 64
+
+// tellShown tells the Nexus what has been shown, and not used, since it was last told. The draft must have its own cognition.
+func tellShown(d *draft) {
+	tellUse(d, Use{Shown: d.State.mind.Untold})
+	d.State.mind.Untold = nil
+}
+
+func tellUse(d *draft, use Use) {
+	if use.Time = d.State.clock.Time; d.State.params().Memory.Enabled && len(use.Shown)+len(use.Used) > 0 {
+		d.Declare(world.Effect{Kind: EffectNoteUse, Request: world.Marshal(use), Then: ReceiveBeliefs, Else: NoteFailure})
+	}
 }
 
 func assertionID(number uint64) string {

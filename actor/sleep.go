@@ -104,6 +104,7 @@ func sleepTick(d *draft, _ []byte) error {
 	if p.Pheromones.Enabled {
 		d.Patch(layTrails(s.trails.Slept(&p.Pheromones, s.clock.Time)))
 	}
+	tellShown(d)
 	dream(d)
 	return nil
 }

@@ -108,6 +108,7 @@ type mindState struct {
 	NoteLast uint32 // the highest number given to a note
 	Toolsets []toolsetChoice
 	Barred   []bar
+	Untold   []string // the elements shown that the Nexus has yet to hear of
 
 	// Of this pulse's turn.
 	Cue     Cue

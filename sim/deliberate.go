@@ -1,18 +1,77 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/nexus"
 	"github.com/orrery/orrery/sim/internal/content"
 	"github.com/orrery/orrery/sim/internal/preconscious"
 	"github.com/orrery/orrery/sim/internal/prose"
 	"github.com/orrery/orrery/sim/mind"
 )
+
+// lastRecall lets one search serve both the inner state and the briefing of a pulse.
+type lastRecall struct {
+	question question
+	answer   nexus.Answer
+}
+
+// question is all that a recall's answer depends on. Its vector follows from its text.
+type question struct {
+	text, from string
+	time, seq  int64
+	limit      int
+}
+
+func (m *memory) ask(ctx context.Context, query nexus.Query) (nexus.Answer, error) {
+	n, err := m.open(ctx)
+	if err != nil {
+		return nexus.Answer{}, err
+	}
+	seq, err := n.Seq(ctx)
+	q := question{query.Text, query.From, query.Time.UnixNano(), seq, query.Limit}
+	if err != nil || q == m.last.question {
+		return m.last.answer, err
+	}
+	query.Said = true
+	answer, err := n.Recall(ctx, query)
+	if err == nil {
+		m.last = lastRecall{q, answer}
+	}
+	return answer, err
+}
+
+// spare is how many items to ask for so as to keep some.
+func spare(wanted int) int { return wanted + 3 }
+
+// resonating is how many observations move the inner state.
+const resonating = 3
+
+// recall finds what an input resonates with.
+func (m *memory) recall(ctx context.Context, request actor.Request) (context actor.MemoryContext, err error) {
+	o, err := m.observation(request)
+	if err != nil || strings.TrimSpace(o.Text) == "" {
+		return context, err
+	}
+	r, p := m.host.reading(triggerWindow), m.host.learning.params()
+	query := nexus.Query{Text: r.text(request.Content), From: o.From, Time: o.Time, Vector: o.Vector, Limit: resonating}
+	if p.Mind.Enabled && p.Preconscious.Enabled && (p.Preconscious.Recall == "always" || prose.Asks(o.Text)) {
+		query.Limit = spare(int(p.Preconscious.Recalled))
+	}
+	answer, err := m.ask(ctx, query)
+	for _, item := range answer.Items {
+		if item.Kind == nexus.KindObservation && len(context.Found) < resonating {
+			context.Found = append(context.Found, actor.Found{Content: handleOf(item.Key), Score: item.Score})
+		}
+	}
+	return context, cmp.Or(err, r.err)
+}
 
 // bring lists what memory offers on purpose: what the actor has learned about each new text, and the answer to each question or request.
 func (m *memory) bring(ctx context.Context, r *reading, s *actor.Stirring) (candidates []preconscious.Candidate, err error) {
@@ -71,13 +130,9 @@ func (m *memory) search(ctx context.Context, r *reading, query nexus.Query, beli
 	if strings.TrimSpace(query.Text) == "" {
 		return nil, nil
 	}
-	n, err := m.open(ctx)
-	if err != nil {
-		return nil, err
-	}
 	limit := query.Limit
-	query.Limit, query.Said = 2*limit+2, true
-	answer, err := n.Recall(ctx, query)
+	query.Limit = spare(limit)
+	answer, err := m.ask(ctx, query)
 	counts := map[mind.Kind]int{}
 	for _, item := range answer.Items {
 		c := preconscious.Candidate{Handle: handleOf(item.Key), Element: item.ID}
@@ -108,19 +163,29 @@ func (m *memory) search(ctx context.Context, r *reading, query nexus.Query, beli
 	return found, err
 }
 
-// noteUse tells the Nexus what a turn was shown and used, and the actor how strong its used beliefs now are.
+// noteUse tells the Nexus what the mind was shown or used, and the actor how strong its used beliefs now are.
 func (m *memory) noteUse(ctx context.Context, use actor.Use) (news actor.BeliefNews, err error) {
 	n, err := m.open(ctx)
 	if err != nil {
 		return news, err
 	}
-	strengths, err := n.NoteUse(ctx, time.Unix(0, use.Time).UTC(), use.Shown, use.Used)
+	now := time.Unix(0, use.Time).UTC()
+	strengths, err := n.NoteUse(ctx, now, use.Shown, use.Used)
+	if fault.Is(err) && len(use.Used) == 0 {
+		// One of them has been forgotten since it was shown. The others still count.
+		for _, element := range use.Shown {
+			if _, err = n.NoteUse(ctx, now, []string{element}, nil); fault.Is(err) {
+				err = nil
+			} else if err != nil {
+				break
+			}
+		}
+	}
 	if err != nil {
 		return news, err
 	}
-	// The Nexus answers for the used first.
-	for _, moved := range strengths[:min(len(strengths), len(use.Used))] {
-		if strings.HasPrefix(moved.ID, "A-") && !moved.Dormant {
+	for _, moved := range strengths {
+		if len(use.Used) > 0 && strings.HasPrefix(moved.ID, "A-") && !moved.Dormant {
 			news.Changes = append(news.Changes, actor.BeliefChange{Change: actor.Used, Assertion: elementNumber(moved.ID), Strength: moved.Strength})
 		}
 	}

@@ -21,6 +21,7 @@ type memory struct {
 	threads int
 	durable bool // each commit waits for the disk, as a live run's ticks do
 	nexus   *nexus.Nexus
+	last    lastRecall
 }
 
 // self is the actor's name in its Nexus.
@@ -172,25 +173,4 @@ func elementNumber(id string) uint64 {
 	_, digits, _ := strings.Cut(id, "-")
 	number, _ := strconv.ParseUint(digits, 10, 64)
 	return number
-}
-
-// recalled is how many observations a deliberate recall brings.
-const recalled = 3
-
-func (m *memory) recall(ctx context.Context, request actor.Request) (context actor.MemoryContext, err error) {
-	o, err := m.observation(request)
-	if err != nil || strings.TrimSpace(o.Text) == "" {
-		return context, err
-	}
-	n, err := m.open(ctx)
-	if err != nil {
-		return context, err
-	}
-	answer, err := n.Recall(ctx, nexus.Query{Text: cmp.Or(o.Understood, o.Text), Said: true, From: o.From, Time: o.Time, Vector: o.Vector, Limit: recalled})
-	for _, item := range answer.Items {
-		if item.Kind == nexus.KindObservation {
-			context.Found = append(context.Found, actor.Found{Content: handleOf(item.Key), Score: item.Score})
-		}
-	}
-	return context, err
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/models/chat/chattest"
 	"github.com/orrery/orrery/internal/trace"
@@ -117,5 +118,15 @@ func TestABeliefInUseDoesNotFade(t *testing.T) {
 	}
 	if last["Ila lives in Oslo"]+last["Ila lives in Oslo."] != "used" || last["Ila owns a canoe"]+last["Ila owns a canoe."] != "archived" {
 		t.Errorf("%v", last)
+	}
+	// The canoe surfaces too. That is told to the Nexus at night, and does not keep it.
+	told := map[bool]int{}
+	for _, e := range table[trace.Effect](c.dir, trace.EffectsFile) {
+		if e.Kind == actor.EffectNoteUse && e.OK {
+			told[time.Unix(0, e.Time).UTC().Hour() == start.Hour()]++
+		}
+	}
+	if told[true] != 7 || told[false] == 0 {
+		t.Errorf("uses were told %d times, and showings %d", told[true], told[false])
 	}
 }

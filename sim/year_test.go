@@ -9,15 +9,13 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/testenv"
 	"github.com/orrery/orrery/sim/event"
 )
 
 // It lives 48 days, or with ORRERY_LONG a year, and then as long again in silence.
 func TestMemoryStaysInProportionToWhatIsStored(t *testing.T) {
-	days := 48
-	if os.Getenv("ORRERY_LONG") != "" {
-		days = 365
-	}
+	days := testenv.Size(48, 365)
 	var events script
 	for day := range days {
 		for i, text := range []string{"I own a boat%d.", "Please weigh crate%d.", "What do I own, on day %d?"} {
