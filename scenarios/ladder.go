@@ -23,10 +23,12 @@ type (
 	LadderEstimate = ablation.Estimate
 )
 
-// LadderOptions say how a ladder is carried out. Only Tasks and Mind change a result.
+// LadderOptions say how a ladder is carried out. Only the first group changes a result.
 type LadderOptions struct {
 	Tasks []task.Task // run beside those that the plan names
 	Mind  mind.Mind   // for every rung, and many cells at once; nil for the scenario's model, or else the built-in one
+	// AllowOutside lets cells start the scenario's tool servers, and run outside tools.
+	AllowOutside bool
 
 	Backend kernels.Backend
 	Threads int       // zero for all cores
@@ -35,7 +37,7 @@ type LadderOptions struct {
 }
 
 func (o LadderOptions) split() (ladder.Extras, ladder.Options) {
-	return ladder.Extras{Tasks: o.Tasks, Mind: o.Mind}, ladder.Options{Backend: o.Backend, Threads: o.Threads, Cluster: o.Cluster, Log: o.Log}
+	return ladder.Extras{Tasks: o.Tasks, Mind: o.Mind, AllowOutside: o.AllowOutside}, ladder.Options{Backend: o.Backend, Threads: o.Threads, Cluster: o.Cluster, Log: o.Log}
 }
 
 // Ladder runs each of a scenario's rungs on each task and seed, compares them, and saves

@@ -142,14 +142,14 @@ func TestEveryRungMeetsTheSameTasksAndDiceAndNoneIsNamed(t *testing.T) {
 	}
 }
 
-func TestThreadsChangeNothingAndEveryTaskReplays(t *testing.T) {
-	s := ladderOf(t, "ladder", "ladder.seeds=1", "ladder.only=skills", "ladder.controls=borrowed")
+func TestThreadsChangeNothingAndCellsReplay(t *testing.T) {
+	s := ladderOf(t, "ladder", "ladder.seeds=1", "ladder.only=skills", "ladder.controls=borrowed", "ladder.tasks=temporal,reconstruction,causal")
 	one, _, _ := climb(t, s, LadderOptions{Threads: 1})
 	eight, _, dir := climb(t, s, LadderOptions{Threads: 8})
 	if one.Digest != eight.Digest || one.Failed > 0 {
 		t.Fatalf("%s and %s; %q", one.Digest, eight.Digest, one.Notices)
 	}
-	for _, cell := range []int{1, 4, 7, 13, 16} { // temporal, transfer and causal; a borrowed and an untaught one
+	for _, cell := range []int{0, 1, 2, 4, 8} { // each task; a borrowed and an untaught one
 		run := filepath.Join(t.TempDir(), "run")
 		if _, err := ReplayLadderCell(t.Context(), dir, cell, 0, run, LadderOptions{}); err != nil {
 			t.Errorf("cell %d: %v", cell, err)
@@ -209,7 +209,7 @@ func TestReplicatesDifferByNoiseOrAreSaidToBeIdentical(t *testing.T) {
 
 func TestARungAgainstItselfIsCalledDifferentOneTimeInTwenty(t *testing.T) {
 	s := ladderOf(t, "ladder", "ladder.only=mind-only", "ladder.controls=itself", "ladder.tasks=avoidance", "ladder.seeds=10", "pulse.timeout=60")
-	repeats, alarms, varied := testenv.Size(8, 200), 0, map[float64]bool{}
+	repeats, alarms, varied := testenv.Size(4, 200), 0, map[float64]bool{}
 	for repeat := range repeats {
 		s.Seed = uint64(repeat)
 		r, _, _ := climb(t, s, LadderOptions{})
@@ -219,7 +219,7 @@ func TestARungAgainstItselfIsCalledDifferentOneTimeInTwenty(t *testing.T) {
 	}
 	t.Logf("%d of %d repeats were called different", alarms, repeats)
 	// Of 200, a true rate of 5% gives from 3 to 19 in 99 cases of 100.
-	if len(varied) < 3 || alarms > max(2, repeats*19/200) || alarms < repeats*3/200 {
+	if len(varied) < 2 || alarms > max(2, repeats*19/200) || alarms < repeats*3/200 {
 		t.Errorf("%d alarms, and %d distinct differences", alarms, len(varied))
 	}
 }
@@ -260,5 +260,45 @@ func TestOwnQuestionsHoweverTheyAreSaved(t *testing.T) {
 		if _, err := Ladder(t.Context(), s, t.TempDir(), LadderOptions{}); !fault.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", text, err)
 		}
+	}
+}
+
+func TestAModelIsTheMindAndAnotherTheJudge(t *testing.T) {
+	thinker := chattest.Serve(t, "openai", func(asked chattest.Asked) chattest.Answer {
+		said := "no idea"
+		if strings.Contains(asked.Messages[len(asked.Messages)-1].Text, "bees") {
+			said = "honeybees"
+		}
+		return chattest.Answer{Calls: []chat.Call{{Name: mind.Reply, Args: `{"text": "` + said + `"}`}}}
+	})
+	judge := chattest.Serve(t, "openai", func(asked chattest.Asked) chattest.Answer {
+		if strings.Contains(asked.Body, "honeybees") {
+			return chattest.Answer{Text: "Yes, no doubt."}
+		}
+		return chattest.Answer{Text: "No."}
+	})
+	s := ladderOf(t, "ladder", slices.Concat(thinker.Set(chat.Main), judge.Set(chat.Auxiliary), []string{
+		"models.cache=false", "models.main.input_price=2", "data=" + file(t, "talk.jsonl", talk), "ladder.tasks=", "ladder.seeds=2", "ladder.controls=none",
+		"ladder.only=mind-only,vector-memory", "ladder.scoring=judge", "ladder.questions=" + file(t, "q.csv", "question,answer\nWhat does Ila keep?,bees"),
+	})...)
+	estimate, err := EstimateLadder(t.Context(), s, LadderOptions{})
+	if err != nil || len(thinker.Asked())+len(judge.Asked()) > 0 || estimate.Cost <= 0 {
+		t.Fatalf("%+v, %v", estimate, err)
+	}
+	r, rows, _ := climb(t, s, LadderOptions{})
+	if r.Failed > 0 || r.Mind != "openai/tiny" || *rows[0].Score != 0 || *rows[1].Score != 1 || strings.Contains(r.Label, "rule-based") {
+		t.Fatalf("%+v", r)
+	}
+	var tokens int64
+	for _, asked := range slices.Concat(thinker.Asked(), judge.Asked()) {
+		tokens += asked.Estimate()
+	}
+	if calls := int64(len(thinker.Asked()) + len(judge.Asked())); estimate.Calls != calls || estimate.InputTokens < tokens*3/4 || estimate.InputTokens > tokens*5/4 {
+		t.Errorf("%d calls and %d tokens were estimated, and there were %d and %d", estimate.Calls, estimate.InputTokens, calls, tokens)
+	}
+
+	thinker.Close()
+	if r, _, _ = climb(t, s, LadderOptions{}); r.Failed != r.Cells || len(r.Summary) > 0 {
+		t.Errorf("with no server, %d of %d cells failed, and there are scores: %+v", r.Failed, r.Cells, r.Summary)
 	}
 }

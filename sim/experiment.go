@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/orrery/orrery/actor"
@@ -103,17 +102,10 @@ func (e *Engine) Forget(ctx context.Context, ids ...string) error {
 	return err
 }
 
-// Trouble describes the latest failed proposal, or is nil if none has failed.
-func (e *Engine) Trouble() error {
-	system := e.runtime.System()
-	if len(system.Errors) == 0 {
-		return nil
+// LastFailure returns the latest of the proposals that [Engine.Failures] counts; a zero value for none.
+func (e *Engine) LastFailure() (last world.Failure) {
+	if kept := e.runtime.System().Errors; len(kept) > 0 {
+		last = kept[len(kept)-1]
 	}
-	last := system.Errors[len(system.Errors)-1]
-	for _, use := range e.Models() {
-		if use.Failed > 0 {
-			last.Cause += fmt.Sprintf(" (%s: %s)", use.Model, use.LastError)
-		}
-	}
-	return fmt.Errorf("%d of the actor's steps failed; the last was %s: %s", system.Failures, last.Action, last.Cause)
+	return last
 }

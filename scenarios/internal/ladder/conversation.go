@@ -2,6 +2,7 @@ package ladder
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/trace/ablation"
+	"github.com/orrery/orrery/scenarios/internal/jobs"
 	"github.com/orrery/orrery/scenarios/internal/locomo"
 	"github.com/orrery/orrery/scenarios/internal/marking"
 )
@@ -76,7 +78,7 @@ func (r *runner) converse(ctx context.Context, c cell) (*outcome, error) {
 			o.Tokens += int(request.Estimate())
 			if o.Calls++; models.Has(chat.Main) && q.Answer != "" {
 				reply, _, err := models.Ask(ctx, chat.Main, request, sources...)
-				if err != nil {
+				if err != nil && (errors.Is(err, chat.ErrBudget) || jobs.Unserved(models.Tallies()) != nil) { // a refusal is scored, as no answer
 					return nil, fmt.Errorf("question %d: %w", i, err)
 				}
 				it.Answer, it.Marks = reply.Text, append(it.Marks, mark{"f1", marking.F1(reply.Text, q.Answer)})

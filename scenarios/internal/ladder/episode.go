@@ -87,7 +87,7 @@ func (r *runner) examine(ctx context.Context, c cell) (_ *outcome, err error) {
 			return nil, err
 		}
 		ablated = newSitting(sc)
-		if fork, err = engine.Fork(ctx, r.options(ablated)); err != nil {
+		if fork, err = r.fork(ctx, engine, ablated); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, fork.Close()) }()
@@ -158,7 +158,7 @@ func (r *runner) interview(ctx context.Context, c cell) (_ *outcome, err error) 
 	}
 	for i := range r.Questions {
 		q, s := &r.Questions[i], newSitting(r.asking(c, i))
-		fork, err := engine.Fork(ctx, r.options(s))
+		fork, err := r.fork(ctx, engine, s)
 		if err != nil {
 			return nil, err
 		}

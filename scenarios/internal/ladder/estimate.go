@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/internal/models/chat"
+	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/internal/trace/ablation"
 	"github.com/orrery/orrery/scenarios/internal/jobs"
 	"github.com/orrery/orrery/sim/mind"
@@ -41,9 +42,10 @@ func (s *Study) Estimate(ctx context.Context, options Options) (_ *ablation.Esti
 	}
 
 	dry := *s
+	dry.AllowOutside = false
 	dry.Replicates, dry.Arms, dry.extras.Mind = 1, slices.Clone(s.Arms), understudy{}
 	for _, role := range chat.Roles {
-		dry.Setup.Settings.Models.Of(role).Provider = "none"
+		*dry.Setup.Settings.Models.Of(role) = params.Defaults[chat.Config]()
 	}
 	for i := range dry.Arms {
 		dry.Arms[i].Settings.Models.Settings = dry.Setup.Settings.Models.Settings

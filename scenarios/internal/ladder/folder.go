@@ -58,6 +58,8 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (_ *ablati
 		job.Runner = r
 	} else if s.extras.Mind != nil || len(s.extras.Tasks) > 0 {
 		return nil, fault.Errorf("a worker has no tasks or mind of yours, so this ladder runs on one machine")
+	} else if s.AllowOutside {
+		return nil, fault.Errorf("a cluster's workers never touch the outside; leave out --allow-outside or --temporal")
 	}
 	if err := claim(dir, definition); err != nil {
 		return nil, err

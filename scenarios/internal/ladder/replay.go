@@ -62,6 +62,9 @@ func (s *Saved) Replay(ctx context.Context, n, item int, runDir string, options 
 	if err != nil {
 		return nil, err
 	}
+	if s.AllowOutside && !s.extras.AllowOutside {
+		return nil, fault.At(s.dir, 0, 0, "the ladder's cells touch the outside; add --allow-outside to run one again")
+	}
 	r, err := s.open(ctx, options.runner())
 	if err != nil {
 		return nil, err

@@ -25,6 +25,7 @@ func init() {
 		if err != nil {
 			return nil, err
 		}
+		s.AllowOutside = false // whatever the job says
 		return s.open(ctx, &runner{log: env.Log, threads: env.Threads})
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/trace/ablation"
+	"github.com/orrery/orrery/scenarios/internal/jobs"
 	"github.com/orrery/orrery/scenarios/task"
 	"github.com/orrery/orrery/sim"
 	"github.com/orrery/orrery/sim/event"
@@ -71,6 +72,7 @@ type sitting struct {
 	seen      hash.Hash
 
 	calls, tokens int
+	failedBefore  uint64 // proposals, before its fork
 }
 
 func newSitting(sc *script) *sitting {
@@ -86,7 +88,7 @@ func (s *sitting) during(at time.Time) int {
 }
 
 func (r *runner) options(s *sitting) sim.Options {
-	options := sim.Options{Mind: r.extras.Mind, Backend: r.backend, Threads: 1, Log: r.log, Readings: r.readings, OnBriefing: s.briefed, OnSaid: s.said, Experiment: true}
+	options := sim.Options{Mind: r.extras.Mind, Backend: r.backend, Threads: 1, Log: r.log, Readings: r.readings, OnBriefing: s.briefed, OnSaid: s.said, Experiment: true, AllowOutside: r.AllowOutside}
 	for _, tool := range s.tools {
 		run := tool.Run
 		tool.Run = func(ctx context.Context, now time.Time, args string) (string, error) {
@@ -220,9 +222,24 @@ func (s *sitting) probe(ctx context.Context, engine *sim.Engine, o *outcome) err
 	return s.account(engine, o)
 }
 
-// account adds a run's costs to an outcome. A run in which a model or the memory failed has no score, not a low one.
+// account adds a run's costs to an outcome. A run in which a server or the memory failed
+// has no score, not a low one. A model's refusal or nonsense is its own doing, and is scored.
 func (s *sitting) account(engine *sim.Engine, o *outcome) error {
 	o.Calls, o.Tokens = o.Calls+s.calls, o.Tokens+s.tokens
 	o.Models.Add(engine.Models())
-	return engine.Trouble()
+	excused := s.failedBefore
+	for _, use := range engine.Models() {
+		excused += uint64(use.Failed)
+	}
+	if err := jobs.Unserved(engine.Models()); err != nil || engine.Failures() <= excused {
+		return err
+	}
+	last := engine.LastFailure()
+	return fmt.Errorf("%d of the actor's steps failed; the last was %s: %s", engine.Failures(), last.Action, last.Cause)
+}
+
+// fork gives a sitting an actor of its own, as another is now.
+func (r *runner) fork(ctx context.Context, engine *sim.Engine, s *sitting) (*sim.Engine, error) {
+	s.failedBefore = engine.Failures()
+	return engine.Fork(ctx, r.options(s))
 }

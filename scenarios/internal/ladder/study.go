@@ -38,10 +38,11 @@ type Study struct {
 	Setup     sim.Setup
 	Design    string
 	layout
-	Tasks      []string
-	Replicates int // seeds, or conversations
-	Cluster    string
-	Mind       string `json:",omitempty"` // the name of one written in Go
+	Tasks        []string
+	Replicates   int // seeds, or conversations
+	Cluster      string
+	AllowOutside bool   `json:",omitempty"`
+	Mind         string `json:",omitempty"` // the name of one written in Go
 
 	Events        []event.Event         `json:",omitempty"`
 	Measure       []string              `json:",omitempty"`
@@ -55,16 +56,20 @@ type Study struct {
 	notes  []string
 }
 
-// Extras are the parts of a ladder that are written in Go.
+// Extras are the parts of a ladder that no scenario can give.
 type Extras struct {
-	Tasks []task.Task
-	Mind  mind.Mind
+	AllowOutside bool
+	Tasks        []task.Task
+	Mind         mind.Mind
 }
 
 // New checks a plan and reads its files. open gives the scenario's trace.
 func New(setup sim.Setup, p Plan, extras Extras, open func() (*sensors.Trace, error)) (*Study, error) {
 	p.Design = cmp.Or(p.Design, cumulative)
 	s := &Study{Format: format, Equations: actor.Equations, Setup: setup, Design: p.Design, Replicates: cmp.Or(p.Seeds, 20), Cluster: "seed", extras: extras}
+	if s.AllowOutside = extras.AllowOutside; !s.AllowOutside && len(setup.Servers) > 0 {
+		s.notes = append(s.notes, "the scenario's tool servers were not started, since a ladder touches the outside only with --allow-outside")
+	}
 	if extras.Mind != nil {
 		s.Mind = extras.Mind.Name()
 	}
