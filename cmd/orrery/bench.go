@@ -12,6 +12,7 @@ func benchCommand() *cobra.Command {
 	}
 	cmd.AddCommand(
 		benchTickCommand(),
+		benchPulseCommand(),
 		benchEmbedCommand(),
 		benchImportCommand(),
 		benchNexusCommand(),
