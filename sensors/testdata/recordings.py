@@ -32,7 +32,9 @@ string frame_id
 def write():
     for name in ("NONE", "ZSTD", "LZ4", "loose"):
         with open(f"{name}.mcap", "wb") as file:
-            out = Writer(file, compression=getattr(CompressionType, name, CompressionType.NONE), use_chunking=name != "loose")
+            out = Writer(
+                file, compression=getattr(CompressionType, name, CompressionType.NONE), use_chunking=name != "loose"
+            )
             out.start()
             door, lux, talk, other = (
                 out.register_channel(topic, encoding, 0)
