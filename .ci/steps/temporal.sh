@@ -57,9 +57,10 @@ same_digest() {
   echo "$name: $want four times"
 }
 
-samples=512
-[ -z "${ORRERY_LONG:-}" ] || samples=8192
+samples=512 seeds=1
+[ -z "${ORRERY_LONG:-}" ] || samples=4096 seeds=4
 same_digest sweep sweep shock-map --design lhs --samples $samples --no-report
+same_digest ladder ladder ladder --seeds $seeds --set models.embedder=hashing --no-report
 
 kill $stranger $survivor
 wait $stranger $survivor

@@ -64,7 +64,7 @@ func (l *line) ask(ctx context.Context, r Request, use *Use) (Reply, *Failure) {
 		case f.overflow() && len(r.Messages) > 1:
 			use.Dropped += len(r.Messages) / 2
 			r.Messages = r.Messages[len(r.Messages)/2:]
-		case len(r.Tools) > 0 && !known.noTools && f.toolless():
+		case len(r.Tools) > 0 && l.config.Tools == "native" && !known.noTools && f.toolless():
 			l.learn(func(k *knowledge) { k.noTools = true })
 		case (r.Schema != "" || l.speaks(&r, known)) && !known.noSchema && f.rejects("schema", "response_format", "output_config", "grammar"):
 			l.learn(func(k *knowledge) { k.noSchema = true })
@@ -115,6 +115,8 @@ func (l *line) attempt(ctx context.Context, r *Request, known knowledge, use *Us
 	}
 	if l.speaks(r, known) {
 		a.Request = speak(a.Request)
+	} else if l.config.Tools == "none" {
+		a.Request = textOnly(a.Request)
 	}
 	if known.noSchema {
 		a.Schema = ""

@@ -213,6 +213,17 @@ func TestAModelWithoutToolsCallsThemInJSON(t *testing.T) {
 	}
 }
 
+func TestAModelThatIsOfferedNoToolsSeesOnlyText(t *testing.T) {
+	server := chattest.Serve(t, "openai", chattest.Script(fine))
+	_, _, err := open(t, server, chat.Options{}, "main.tools=none").Ask(t.Context(), chat.Main, chat.Request{
+		Tools:    []chat.Tool{{Name: "reply"}},
+		Messages: []chat.Message{{Text: "Hello"}, {Own: true, Calls: []chat.Call{{Name: "reply", Args: `{"text":"Hi"}`}}}, {Text: "Well?"}},
+	})
+	if a := server.Asked()[0]; err != nil || a.Tools != nil || !reflect.DeepEqual(a.Messages[1], chat.Message{Own: true, Text: "Hi"}) {
+		t.Errorf("%+v, %v", a, err)
+	}
+}
+
 func TestOldTurnsGoWhenTheWindowOverflows(t *testing.T) {
 	server := chattest.Serve(t, "openai", func(a chattest.Asked) chattest.Answer {
 		if len(a.Body) > 1500 {

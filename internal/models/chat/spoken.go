@@ -73,8 +73,23 @@ func hear(reply *Reply) *Failure {
 	} else if json.Unmarshal([]byte(outermost(text)), &turn) != nil {
 		return errOffShape
 	}
-	if reply.Text = turn.Thought; turn.Call != nil {
+	// If the JSON is whole, only the space after it ran into the limit.
+	if reply.Text, reply.Truncated = turn.Thought, false; turn.Call != nil {
 		reply.Calls = []Call{{Name: turn.Call.Name, Args: string(turn.Call.Arguments)}}
 	}
 	return nil
+}
+
+// textOnly leaves a portable request's tools out. What the model said through a call stays, as its own words.
+func textOnly(r Request) Request {
+	r.Tools, r.Messages = nil, slices.Clone(r.Messages)
+	for i, m := range r.Messages {
+		for _, call := range m.Calls {
+			if said, ok := Object(call.Args)["text"].(string); ok {
+				m.Text += "\n" + said
+			}
+		}
+		r.Messages[i].Text, r.Messages[i].Calls = m.Text, nil
+	}
+	return portable(r)
 }
