@@ -35,6 +35,7 @@ type sweep struct {
 	Scenario    Scenario
 	ShippedData string
 	Events      string // their digest
+	Bootstrap   string `json:",omitempty"` // that of the folder that the actor starts from
 
 	points [][]float64
 	events *sensors.Trace
@@ -44,6 +45,9 @@ type sweep struct {
 func openSweep(s *Scenario) (w *sweep, err error) {
 	w = &sweep{Format: sweepVersion, Equations: actor.Equations, Scenario: *s, ShippedData: s.shippedData}
 	if w.points, err = w.Scenario.Sweep.settle(s.Seed); err != nil {
+		return nil, err
+	}
+	if w.Bootstrap, err = w.digestBootstrap(); err != nil {
 		return nil, err
 	}
 	if w.events, err = s.Open(); err != nil {
@@ -68,6 +72,15 @@ func openSweep(s *Scenario) (w *sweep, err error) {
 	}
 	w.Events = fmt.Sprintf("%x", sum.Sum(nil))
 	return w, nil
+}
+
+func (w *sweep) digestBootstrap() (digest string, err error) {
+	if from := w.Scenario.Settings.Bootstrap.From; from != "" {
+		if digest, err = jobs.DigestFolder(from); err != nil {
+			return "", fault.At(from, 0, 0, "cannot read bootstrap.from: %w; give the folder of a Helix instance or of an export", err)
+		}
+	}
+	return digest, nil
 }
 
 func (w *sweep) cells() int { return len(w.points) * w.Scenario.Sweep.Seeds }

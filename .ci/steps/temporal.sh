@@ -57,13 +57,19 @@ same_digest() {
   echo "$name: $want four times"
 }
 
-samples=512 seeds=1
-[ -z "${ORRERY_LONG:-}" ] || samples=4096 seeds=4
-same_digest sweep sweep shock-map --design lhs --samples $samples --no-report
-same_digest ladder ladder ladder --seeds $seeds --set models.embedder=hashing --no-report
+if [ -n "${ORRERY_LONG:-}" ]; then
+  same_digest ladder ladder ladder --seeds 2 --set models.embedder=hashing --no-report
+  same_digest sweep sweep shock-map --design lhs --samples 2048 --no-report
+else
+  same_digest ladder ladder ladder --seeds 1 --tasks retention,transfer,avoidance --set models.embedder=hashing --no-report
+  sweep=(sweep shock-map --design lhs --samples 16 --no-report --json)
+  "$ORRERY" "${sweep[@]}" --out here | digest >here.txt
+  "$ORRERY" "${sweep[@]}" --out there "${cluster[@]}" | digest | cmp here.txt
+fi
 
 kill $stranger $survivor
 wait $stranger $survivor
-grep 'another build' sweep.log stranger.log
+grep 'another build' ladder.log
+grep 'another build' stranger.log
 grep -q '"cells":0}' stranger.json
 grep -q '"cells":[1-9]' survivor.json

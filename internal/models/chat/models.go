@@ -168,7 +168,11 @@ func (m *Models) slot(ctx context.Context, role Role, r *Request) *replycache.Sl
 	if !m.settings.Cache {
 		return nil
 	}
-	slot, err := replycache.Hold(ctx, m.Question(role, *r))
+	// Whoever holds it for longer than both models could take has hung.
+	s := &m.settings
+	waiting, cancel := context.WithTimeout(ctx, seconds(2*float64(s.Retries+1)*(s.Timeout+s.MaxWait)))
+	defer cancel()
+	slot, err := replycache.Hold(waiting, m.Question(role, *r))
 	if err != nil && ctx.Err() == nil {
 		m.say("cache", "Replies are not being cached: %v", err)
 	}

@@ -171,3 +171,28 @@ func TestALogOfFormat1IsRead(t *testing.T) {
 		t.Errorf("%q, %v", value, err)
 	}
 }
+
+func TestAFoldersDigestFollowsItsFiles(t *testing.T) {
+	dir, seen := t.TempDir(), map[string]bool{}
+	for _, file := range [][2]string{{"a", "1"}, {"a", "2"}, {"b", ""}, {"b", ""}} {
+		if err := os.WriteFile(filepath.Join(dir, file[0]), []byte(file[1]), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		digest, err := DigestFolder(dir)
+		if seen[digest] = true; err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(seen) != 3 {
+		t.Errorf("%d digests for 3 states", len(seen))
+	}
+}
+
+// What the runner and its log add to each cell.
+func BenchmarkCell(b *testing.B) {
+	value := make([]byte, 200)
+	job := Job{Cells: b.N, Runner: cells(func(context.Context, int) ([]byte, error) { return value, nil })}
+	if _, err := Run(b.Context(), job, Options{Dir: b.TempDir()}); err != nil {
+		b.Fatal(err)
+	}
+}
