@@ -89,6 +89,15 @@ func (r *run) bytes(base unsafe.Pointer) []byte {
 	return unsafe.Slice((*byte)(unsafe.Add(base, r.offset)), r.count*r.width)
 }
 
+// packed returns a slice of n elements as one run, if they are plain numbers with no gap between them.
+func (r *run) packed(n int) (run, bool) {
+	if n == 0 || len(r.element) != 1 {
+		return run{}, false
+	}
+	each := r.element[0]
+	return run{count: each.count * uintptr(n), width: each.width}, !each.boolean && each.width > 0 && each.count*each.width == r.slice.Elem().Size()
+}
+
 func (l layout) write(dst []byte, base unsafe.Pointer) []byte {
 	for i := range l {
 		switch r := &l[i]; {
@@ -102,6 +111,10 @@ func (l layout) write(dst []byte, base unsafe.Pointer) []byte {
 			// Every slice header has one shape, whatever its elements.
 			header := *(*[]struct{})(unsafe.Add(base, r.offset))
 			dst = binary.AppendUvarint(dst, uint64(len(header)))
+			if numbers, ok := r.packed(len(header)); ok {
+				dst = layout{numbers}.write(dst, unsafe.Pointer(unsafe.SliceData(header)))
+				continue
+			}
 			for j := range uintptr(len(header)) {
 				dst = r.element.write(dst, unsafe.Add(unsafe.Pointer(unsafe.SliceData(header)), j*r.slice.Elem().Size()))
 			}
@@ -135,8 +148,12 @@ func (l layout) read(data []byte, base unsafe.Pointer) (rest []byte, ok bool) {
 			continue
 		}
 		elements := reflect.MakeSlice(r.slice, int(n), int(n))
-		for j := range int(n) {
-			if data, ok = r.element.read(data, elements.Index(j).Addr().UnsafePointer()); !ok {
+		element, count := r.element, uintptr(n)
+		if numbers, ok := r.packed(int(n)); ok {
+			element, count = layout{numbers}, 1
+		}
+		for j := range count {
+			if data, ok = element.read(data, unsafe.Add(elements.UnsafePointer(), j*r.slice.Elem().Size())); !ok {
 				return nil, false
 			}
 		}

@@ -22,6 +22,7 @@ type Field struct {
 	ids      map[uint64]uint32   // by key
 	asserted map[uint64]uint32   // by assertion; may list a belief that has a later one
 	due      map[uint64][]uint32 // by pulse; may list a point that has since moved on
+	scratch  []byte
 }
 
 // NewField returns a field of the given points.
@@ -77,8 +78,10 @@ func (p *Point) check() error {
 
 var pointCodec = world.NewCodec[Point]()
 
-func member(id uint32, p *Point) []byte {
-	return pointCodec.Append(append(make([]byte, 0, 192), byte(id), byte(id>>8), byte(id>>16), byte(id>>24)), p)
+// member returns a point's hashed form, which lasts until the next call.
+func (f *Field) member(id uint32, p *Point) []byte {
+	f.scratch = pointCodec.Append(append(f.scratch[:0], byte(id), byte(id>>8), byte(id>>16), byte(id>>24)), p)
+	return f.scratch
 }
 
 // put stores a point that has passed its check.
@@ -87,13 +90,13 @@ func (f *Field) put(p *Point) {
 	var old Point
 	if known {
 		old = f.points[id]
-		f.sum.Remove(member(id, &old))
+		f.sum.Remove(f.member(id, &old))
 		f.points[id] = *p
 	} else {
 		id = uint32(len(f.points))
 		f.ids[p.Key], f.points = id, append(f.points, *p)
 	}
-	f.sum.Add(member(id, p))
+	f.sum.Add(f.member(id, p))
 	if p.Assertion != 0 {
 		f.asserted[p.Assertion] = id
 	}

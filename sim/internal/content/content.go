@@ -88,7 +88,7 @@ func (i *Item) digest() [sha256.Size]byte {
 // in memory when it has none.
 type Store struct {
 	file   *os.File
-	memory []byte
+	memory []Item // when there is no file
 	ends   []int64 // ends[h] is where item h's record ends; ends[0], the header's
 
 	words    map[string]uint64
@@ -110,18 +110,24 @@ func (s *Store) Len() uint64 { return uint64(len(s.ends) - 1) }
 // Add stores new matter and returns its handle.
 func (s *Store) Add(kind Kind, matter Matter, sources ...uint64) (uint64, error) {
 	item := Item{Kind: kind, Sources: sources, Matter: matter}
-	rand.Read(item.Salt[:])
-	item.Digest = item.digest()
+	if s.file != nil { // only a journal needs the digest
+		rand.Read(item.Salt[:])
+		item.Digest = item.digest()
+	}
 	return s.Copy(&item)
 }
 
 // Copy stores another store's item as it is.
 func (s *Store) Copy(item *Item) (uint64, error) {
-	record := frame.Append(nil, item.trim(itemCodec.Append(nil, item)))
-	end := s.ends[s.Len()]
 	if s.file == nil {
-		s.memory = append(s.memory, record...)
-	} else if _, err := s.file.WriteAt(record, end); err != nil {
+		s.memory = append(s.memory, *item)
+		s.memory[len(s.memory)-1].Sources = slices.Clip(slices.Clone(item.Sources))
+		s.note(item, 0)
+		return s.Len(), nil
+	}
+	record := frame.Append(nil, item.trim(itemCodec.Append(make([]byte, 0, 512+4*len(item.Vector)), item)))
+	end := s.ends[s.Len()]
+	if _, err := s.file.WriteAt(record, end); err != nil {
 		return 0, err
 	}
 	s.note(item, end+int64(len(record)))
@@ -139,7 +145,7 @@ func (s *Store) note(item *Item, end int64) {
 	}
 }
 
-// Get returns an item. Handle 0 gives a blank one.
+// Get returns an item, whose slices are for reading. Handle 0 gives a blank one.
 func (s *Store) Get(handle uint64) (Item, error) {
 	if handle == 0 {
 		return Item{}, nil
@@ -147,10 +153,10 @@ func (s *Store) Get(handle uint64) (Item, error) {
 	if handle > s.Len() {
 		return Item{}, fmt.Errorf("the run's content has no item %d", handle)
 	}
-	start, end := s.ends[handle-1]+frame.Header, s.ends[handle]
 	if s.file == nil {
-		return decode(s.memory[start:end])
+		return s.memory[handle-1], nil
 	}
+	start, end := s.ends[handle-1]+frame.Header, s.ends[handle]
 	body := make([]byte, end-start)
 	if _, err := s.file.ReadAt(body, start); err != nil {
 		return Item{}, err

@@ -80,10 +80,13 @@ func Definitions(text string) (found []Definition) {
 	return found
 }
 
+// cues are words of which every pattern has one.
+var cues = []string{" mean", " stand", " short ", " slang ", " word ", " name ", " abbreviation ", " kind of ", " type of ", " sort of "}
+
 // mayDefine spares most texts the patterns.
 func mayDefine(text string) bool {
 	lower := strings.ToLower(text)
-	return slices.ContainsFunc([]string{" mean", " for ", " of "}, func(cue string) bool { return strings.Contains(lower, cue) })
+	return slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(lower, cue) })
 }
 
 // odd reports whether a word looks like an abbreviation: all capitals, or without a vowel.

@@ -8,7 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-func inWord(r rune) bool { return unicode.In(r, unicode.L, unicode.M, unicode.N) }
+func inWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+}
 
 // Words returns a text's runs of letters and digits, in lower case.
 func Words(text string) []string {
