@@ -105,10 +105,9 @@ func Sweep(ctx context.Context, s *Scenario, dir string, options SweepOptions) (
 		if err := json.Unmarshal(value, &cells[n]); err != nil {
 			return nil, err
 		}
-		r.Mind = cells[n].Mind
 		spent.Add(cells[n].Roles)
 	}
-	r.Roles = spent
+	r.Mind, r.Roles = s.MindName(), spent
 	for _, use := range spent {
 		if use.Failed > 0 {
 			r.Notices = append(r.Notices, fmt.Sprintf("%d of the %d calls of %s failed; the last: %s", use.Failed, use.Calls, use.Model, use.LastError))

@@ -23,7 +23,6 @@ import (
 type cell struct {
 	Metrics []float64      `json:"metrics"`
 	Digest  string         `json:"digest"`
-	Mind    string         `json:"mind"`
 	Roles   []sim.ModelUse `json:"roles,omitempty"` // those that asked a model
 	Error   string         `json:"-"`
 }
@@ -94,7 +93,7 @@ func (r *sweepRunner) Cell(ctx context.Context, n int) ([]byte, error) {
 	if err := jobs.Unserved(roles); err != nil {
 		return nil, err
 	}
-	c := cell{Metrics: m.Metrics(engine.Failures()), Digest: engine.Digest().String(), Mind: roles[0].Model}
+	c := cell{Metrics: m.Metrics(engine.Failures()), Digest: engine.Digest().String()}
 	c.Roles = slices.DeleteFunc(roles, func(use sim.ModelUse) bool { return use.Calls == 0 })
 	return json.Marshal(c)
 }

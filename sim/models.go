@@ -128,6 +128,10 @@ func (e *Engine) countModels(s *Summary) {
 	for i := range s.Roles {
 		use := &s.Roles[i]
 		s.Tokens, s.Cost = s.Tokens+use.InputTokens+use.OutputTokens, s.Cost+use.Cost
+		if i > 0 && s.Roles[i-1].Role == use.Role {
+			s.Notices = append(s.Notices, fmt.Sprintf("%s (%s) failed, so its fallback %s took %d calls; model_errors in the effects table says why",
+				s.Roles[i-1].Model, use.Role, use.Model, use.Calls))
+		}
 		if use.Failed > 0 {
 			s.Notices = append(s.Notices, fmt.Sprintf("%d of the %d calls of %s (%s) failed; the last: %s", use.Failed, use.Calls, use.Model, use.Role, use.LastError))
 		}

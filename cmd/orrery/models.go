@@ -24,7 +24,7 @@ func printModels(w io.Writer, roles []app.ModelUse) {
 		for _, part := range []struct {
 			n    int64
 			what string
-		}{{use.Cached, "cached"}, {use.Failed, "failed"}, {use.Truncated, "cut at max_tokens"}, {use.Estimated, "with estimated tokens"}} {
+		}{{use.Cached, "cached"}, {use.Failed, "failed"}, {use.Retries, "tried again"}, {use.Truncated, "cut at max_tokens"}, {use.Estimated, "with estimated tokens"}} {
 			if part.n > 0 {
 				line += fmt.Sprintf(", %d %s", part.n, part.what)
 			}

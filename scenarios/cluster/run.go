@@ -26,7 +26,7 @@ func (t Temporal) Run(ctx context.Context, work *jobs.Work) error {
 	defer leave()
 	l, err := t.join(ctx, "job", work.Log)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w; then give the same command with --resume and its --out", err)
 	}
 	defer l.Close()
 	d := &dispatch{link: l, work: work, id: "orrery-" + work.ID}

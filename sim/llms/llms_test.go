@@ -231,7 +231,8 @@ func TestWakingLiftsTheFallback(t *testing.T) {
 	for _, a := range server.Asked() {
 		asked = append(asked, a.Model)
 	}
-	if summary.Sleeps == 0 || summary.Failures != 0 || !slices.Equal(asked, []string{"tiny", "spare", "spare", "spare", "tiny"}) {
+	if summary.Sleeps == 0 || summary.Failures != 0 || !strings.Contains(fmt.Sprint(summary.Notices), "openai/spare took 3 calls") ||
+		!slices.Equal(asked, []string{"tiny", "spare", "spare", "spare", "tiny"}) {
 		t.Errorf("asked %v: %+v", asked, summary)
 	}
 	if !slices.ContainsFunc(rows[trace.Effect](dir, trace.EffectsFile), func(e trace.Effect) bool {
