@@ -93,12 +93,21 @@ func (r *recall) experiences() error {
 			if max(hit.Coverage, r.question.Resembles(textOf(e, "goal"))) < similarWords && hit.Similarity < similarVectors {
 				continue
 			}
-			item, err := r.concept(e)
-			if err != nil {
+			kind := outcomeKind(e)
+			byKind[kind] = append(byKind[kind], Item{ID: e.ID.String(), Score: rounded(hit.Score), Time: timeOf(e, "ended_at")})
+		}
+	}
+	for _, items := range byKind {
+		// Of equal attempts, the latest says most about how things now stand. Only those to be listed are read.
+		slices.SortStableFunc(items, func(a, b Item) int { return cmp.Or(byScore(a, b), b.Time.Compare(a.Time)) })
+		for i, found := range items[:min(len(items), r.Limit)] {
+			e, err := resolve(r.v, found.ID)
+			if err == nil {
+				items[i], err = r.concept(e)
+			}
+			if items[i].Score = found.Score; err != nil {
 				return err
 			}
-			item.Score = rounded(hit.Score)
-			byKind[item.Kind] = append(byKind[item.Kind], item)
 		}
 	}
 	if failures := r.addBest(byKind[KindFailure], "failures"); len(failures) > 0 {
@@ -173,16 +182,19 @@ func (r *recall) names(ids []store.ID) (string, error) {
 	return strings.Join(names, ", "), nil
 }
 
+func outcomeKind(experience *store.Element) Kind {
+	switch textOf(experience, "outcome_status") {
+	case "success":
+		return KindSuccess
+	case "unknown":
+		return KindAttempt
+	}
+	return KindFailure
+}
+
 func (r *recall) describeExperience(item *Item, e *store.Element) error {
 	item.Time, item.Note = timeOf(e, "ended_at"), flatten([]any{e.Attributes["outcome_status"], e.Attributes["outcome_summary"]})
-	switch textOf(e, "outcome_status") {
-	case "success":
-		item.Kind = KindSuccess
-	case "unknown":
-		item.Kind = KindAttempt
-	default:
-		item.Kind = KindFailure
-	}
+	item.Kind = outcomeKind(e)
 	var steps []string
 	for _, id := range e.Linked("has_step") {
 		step, err := r.v.Get(id)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,9 +19,20 @@ import (
 // entry is a JSON object whose numbers are kept as they were written.
 type entry map[string]any
 
+// unnumbered matches a string, or else what Python writes for a number that JSON has not.
+var unnumbered = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|NaN|-?Infinity`)
+
 func decode(data []byte, into any) error {
-	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
-		return err
+	if !json.Valid(data) {
+		data = unnumbered.ReplaceAllFunc(data, func(match []byte) []byte {
+			if match[0] == '"' {
+				return match
+			}
+			return []byte("null")
+		})
+		if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
+			return err
+		}
 	}
 	d := json.NewDecoder(bytes.NewReader(data))
 	d.UseNumber()
