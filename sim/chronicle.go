@@ -59,14 +59,20 @@ func (c *chronicle) entry(e *Engine, entry *world.Entry) error {
 	if !notable(p) {
 		return nil
 	}
-	if at := c.find(p.ID); at >= 0 {
-		c.Decisions = slices.Delete(c.Decisions, at, at+1)
+	action := p.Action
+	if action == actor.CallTool {
+		if call, err := calledCodec.Decode(p.Input); err == nil && call.Name != "" {
+			action = call.Name
+		}
 	}
+	c.Decisions = slices.DeleteFunc(c.Decisions, func(d view.Decision) bool { return d.Proposal == p.ID })
 	c.Decisions = latest(c.Decisions, view.Decision{
-		Tick: e.State().Tick(), Proposal: p.ID, Proposer: p.By.String(), Action: p.Action, State: p.Status.String(), Policy: p.Policy, Reason: p.Reason,
+		Tick: e.State().Tick(), Proposal: p.ID, Proposer: p.By.String(), Action: action, State: p.Status.String(), Policy: p.Policy, Reason: p.Reason,
 	}, keptDecisions)
 	return nil
 }
+
+var calledCodec = world.NewCodec[actor.Call]()
 
 // notable leaves out the steps that every tick or pulse has, unless they go wrong.
 func notable(p *world.Proposal) bool {
@@ -100,9 +106,6 @@ func (c *chronicle) result(entry *world.Entry) error {
 		if !call.Action {
 			c.pending = append(c.pending, m)
 		}
-		if at := c.find(step.Proposal); at >= 0 && call.Name != "" {
-			c.Decisions[at].Action = call.Name
-		}
 	}
 	return nil
 }
@@ -112,10 +115,6 @@ const (
 	callLine  = "call"
 	replyLine = "reply"
 )
-
-func (c *chronicle) find(proposal uint64) int {
-	return slices.IndexFunc(c.Decisions, func(d view.Decision) bool { return d.Proposal == proposal })
-}
 
 func (c *chronicle) tick(e *Engine) {
 	s := e.State()

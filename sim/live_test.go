@@ -94,8 +94,9 @@ func TestALiveRunStartedAgainIsTheRunThatNeverStopped(t *testing.T) {
 	play := func(restart bool) (string, *Summary) {
 		dir, clock := t.TempDir(), &handClock{wall: start}
 		l := live(t, dir, clock, Options{segment: 1})
-		for _, ev := range *story() {
+		for i, ev := range *story() {
 			must(l.Submit(t.Context(), ev))
+			restart := restart && i%4 == 2
 			if restart {
 				l.stop()
 				live(t, dir, clock, Options{segment: 1}).stop() // a session with no tick

@@ -33,7 +33,13 @@ func openBrowser(t *testing.T) browser {
 	return browser{t, ctx}
 }
 
-func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+type step = chromedp.Action[chromedp.Void]
+
+func click(selector string) step       { return chromedp.Click(chromedp.CSS(selector)) }
+func press(selector, keys string) step { return chromedp.SendKeys(chromedp.CSS(selector), keys) }
+func fill(selector, text string) step  { return chromedp.SetValue(chromedp.CSS(selector), text) }
+
+func (b browser) do(steps ...step) {
 	b.t.Helper()
 	if err := chromedp.Do(b.ctx, steps...); err != nil {
 		b.t.Fatal(err)
@@ -66,7 +72,7 @@ func (b browser) sees(selector, want string) {
 
 func (b browser) say(text string) {
 	b.t.Helper()
-	b.do(chromedp.SetValue("#text", text), chromedp.Click("#send"))
+	b.do(fill("#text", text), click("#send"))
 	b.sees("#chat .message", text)
 }
 
@@ -77,9 +83,9 @@ func TestAPersonChatsReviewsGoesBackAndForksInABrowser(t *testing.T) {
 
 	b.do(chromedp.Navigate(page))
 	b.sees("#status", "live")
-	b.do(chromedp.SendKeys("#token", "not-the-token\r"), chromedp.SendKeys("#from", "Ila"), chromedp.SendKeys("#text", "I live in Oslo.\r"))
+	b.do(press("#token", "not-the-token\r"), press("#from", "Ila"), press("#text", "I live in Oslo.\r"))
 	b.sees("#alert", "needs the token")
-	b.do(chromedp.SetValue("#token", token), chromedp.Click("#unlock button"), chromedp.Click("#send"))
+	b.do(fill("#token", token), click("#unlock button"), click("#send"))
 	b.sees("#beliefs summary", "Ila lives in Oslo")
 	b.sees("#beliefs blockquote", "I live in Oslo.")
 	b.sees("#chat .reply", "to Ila")
@@ -101,8 +107,8 @@ func TestAPersonChatsReviewsGoesBackAndForksInABrowser(t *testing.T) {
 	for _, c := range [][3]string{{"fika", "approve", "dashboard: approved"}, {"lagom", "reject", "dashboard: rejected"}, {"hygge", "modify", "human learnRule"}} {
 		b.say("I think " + c[0] + " means a coffee break.")
 		b.sees("#review", c[0])
-		if b.do(chromedp.Click("#review ." + c[1])); c[1] == "modify" {
-			b.do(chromedp.SetValue("#review input", "a cosy evening"), chromedp.Click("#review .modify"))
+		if b.do(click("#review ." + c[1])); c[1] == "modify" {
+			b.do(fill("#review input", "a cosy evening"), click("#review .modify"))
 		}
 		b.sees("#review-note", "nothing waits")
 		b.sees("#decisions", c[2])
@@ -114,17 +120,17 @@ func TestAPersonChatsReviewsGoesBackAndForksInABrowser(t *testing.T) {
 	if chat := b.text("#chat"); !strings.Contains(chat, "Oslo") || strings.Contains(chat, "Where") {
 		t.Errorf("at tick %s the chat is %q", early, chat)
 	}
-	b.do(chromedp.SetValue("#changes", "affect.enbled=false"), chromedp.Click("#fork"))
+	b.do(fill("#changes", "affect.enbled=false"), click("#fork"))
 	b.sees("#alert", `did you mean "affect.enabled"`)
-	b.do(chromedp.SetValue("#changes", "affect.enabled=false"), chromedp.Click("#fork"))
+	b.do(fill("#changes", "affect.enabled=false"), click("#fork"))
 	b.sees("#forks", "fork 1")
-	b.do(chromedp.Click("#forks button:last-child"))
+	b.do(click("#forks button:last-child"))
 	b.sees("#name", "ada-fork-1")
 	if m, err := sim.ReadManifest(dir + "-fork-1"); err != nil || fmt.Sprint(m.Parent.Tick) != early || !strings.HasPrefix(m.Parent.World.String(), world) {
 		t.Errorf("the fork is %+v, %v", m, err)
 	}
 
-	b.do(chromedp.Click("#forks button:first-child"))
+	b.do(click("#forks button:first-child"))
 	b.say("I think sisu means stubborn courage.")
 	last := actor.stop()
 	b.sees("#status", "disconnected")
@@ -140,7 +146,7 @@ func TestAPersonChatsReviewsGoesBackAndForksInABrowser(t *testing.T) {
 	b.sees("#fact-world", last.World.String()[:12])
 	b.sees("#chat", hostile)
 	harmless()
-	b.do(chromedp.Click("#review .approve"))
+	b.do(click("#review .approve"))
 	b.sees("#review-note", "nothing waits")
 	if stop(); <-ended != nil {
 		t.Error("the dashboard did not stop cleanly")

@@ -83,7 +83,7 @@ func TestAnActorTalksOnTheTerminalAndItsEventsFeedARun(t *testing.T) {
 	}
 
 	for _, trace := range []string{dir, filepath.Join(dir, "trace", "events.parquet")} {
-		again, err := Run(t.Context(), trace, false, Options{Out: filepath.Join(t.TempDir(), "again"), Set: []string{"models.embedder=hashing"}, Log: io.Discard})
+		again, err := Run(t.Context(), []string{trace}, false, Options{Out: filepath.Join(t.TempDir(), "again"), Set: []string{"models.embedder=hashing"}, Log: io.Discard})
 		if err != nil || again.Events != 2 || again.Replies != 2 || again.Beliefs == 0 {
 			t.Errorf("%s as a trace: %+v, %v", trace, again, err)
 		}
