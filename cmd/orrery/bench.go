@@ -12,6 +12,7 @@ func benchCommand() *cobra.Command {
 	}
 	cmd.AddCommand(
 		benchTickCommand(),
+		benchLiveCommand(),
 		benchPulseCommand(),
 		benchEmbedCommand(),
 		benchImportCommand(),
