@@ -180,3 +180,19 @@ func TestForgettingReachesWhatWasLearnedFromAText(t *testing.T) {
 	l.want(t, 1, "belief formed", "canoe")
 	verify(t, l.dir, l.summary)
 }
+
+func TestBeingShownEachDayDoesNotSaveAnUnusedBelief(t *testing.T) {
+	d := new(diary).says("Bo", "I eat turnips.")
+	for day := range 7 {
+		d.at(day, 3).says("Cy", "Turnips again.")
+	}
+	shown := 0
+	l := d.liveAs(t, learningSetup(t, "beliefs.half_life=3", "preconscious.blacklist=false"), Options{OnBriefing: func(b *mind.Briefing, _ mind.Answer) {
+		if slices.ContainsFunc(b.Awareness, func(item mind.Item) bool { return item.Text == "Bo eats turnips" }) {
+			shown++
+		}
+	}})
+	if l.want(t, 1, "belief archived", "turnips"); shown < 4 {
+		t.Errorf("it was shown on only %d days", shown)
+	}
+}

@@ -173,8 +173,9 @@ func (k *Keeper) NoteUse(ctx context.Context, now time.Time, shown, used []strin
 				if t.Shown++; i < len(used) {
 					t.reinforce(d.now, false)
 				}
-				t.fade(d.now)
+				// Fading is stored by Maintain alone, which reports it. Stored here, it would pass 0.2 untold.
 				d.saveTrace(id, t)
+				t.fade(d.now)
 				strengths = append(strengths, Strength{id.String(), t.Strength, t.Strength < dormantBelow})
 			}
 		}
