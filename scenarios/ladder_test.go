@@ -265,8 +265,10 @@ func TestOwnQuestionsHoweverTheyAreSaved(t *testing.T) {
 
 func TestAModelIsTheMindAndAnotherTheJudge(t *testing.T) {
 	thinker := chattest.Serve(t, "openai", func(asked chattest.Asked) chattest.Answer {
-		said := "no idea"
-		if strings.Contains(asked.Messages[len(asked.Messages)-1].Text, "bees") {
+		said, news := "no idea", asked.Messages[len(asked.Messages)-1].Text
+		if !strings.Contains(news, "New message") {
+			return chattest.Answer{Text: "All is quiet."}
+		} else if strings.Contains(news, "bees") {
 			said = "honeybees"
 		}
 		return chattest.Answer{Calls: []chat.Call{{Name: mind.Reply, Args: `{"text": "` + said + `"}`}}}

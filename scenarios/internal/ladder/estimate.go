@@ -74,7 +74,8 @@ func (s *Study) Estimate(ctx context.Context, options Options) (_ *ablation.Esti
 			}
 		}
 	}
-	e.Basis = fmt.Sprintf("one replicate rehearsed with the built-in mind, and %d tokens a reply; a model that takes more steps will cost more", replyTokens)
+	e.Basis = fmt.Sprintf("one replicate rehearsed with the built-in mind, and %d tokens a reply; a model that dithers may take up to %d turns (mind.chain) for each event, "+
+		"and models.budget.calls or .cost caps the whole ladder", replyTokens, s.Setup.Settings.Mind.Chain+1)
 	if models.Auxiliary.Set() || models.Small.Set() {
 		e.Notices = append(e.Notices, "the night's and the hooks' calls of the auxiliary and small models are not counted")
 	}
