@@ -3,6 +3,7 @@
 package ladder
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -68,6 +69,23 @@ type Change struct{ Path, Value string }
 type Settings struct {
 	sim.Settings
 	Retrieval locomo.Params `yaml:"retrieval"`
+}
+
+// settingsJSON keeps the two parts apart, since sim.Settings would speak for both.
+type settingsJSON struct {
+	Actor     *sim.Settings
+	Retrieval *locomo.Params
+}
+
+// MarshalJSON writes both parts.
+func (s Settings) MarshalJSON() ([]byte, error) {
+	return json.Marshal(settingsJSON{&s.Settings, &s.Retrieval})
+}
+
+// UnmarshalJSON gives what is missing its default.
+func (s *Settings) UnmarshalJSON(data []byte) error {
+	*s = params.Defaults[Settings]()
+	return json.Unmarshal(data, &settingsJSON{&s.Settings, &s.Retrieval})
 }
 
 // Check returns an error unless a rung may make this change.
