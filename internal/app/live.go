@@ -45,6 +45,9 @@ type LiveResult struct {
 	Camera *camera.Status `json:"camera,omitempty"`
 }
 
+// unnamed is the name of an actor with no scenario, until it takes its folder's.
+const unnamed = "live"
+
 // session is one process's part of a live run.
 type session struct {
 	LiveOptions
@@ -131,7 +134,7 @@ func (s *session) configure() (err error) {
 		return fault.At(s.Scenario, 0, 0, "this is not a scenario (.yaml); play a trace with 'orrery run', or give a video as --camera")
 	}
 	if s.setup = scenario.Setup; s.Scenario == "" {
-		s.setup.Name = "live"
+		s.setup.Name = unnamed
 	}
 	if m, err := sim.ReadManifest(s.dir); s.dir != "" && err == nil {
 		if err := sim.Free(s.dir); err != nil {
@@ -162,6 +165,9 @@ func (s *session) open(ctx context.Context) (err error) {
 		if s.dir, err = s.o.claimOut(folderName(s.setup.Name)); err != nil {
 			return err
 		}
+	}
+	if whole, err := filepath.Abs(s.dir); s.setup.Name == unnamed && err == nil {
+		s.setup.Name = filepath.Base(whole)
 	}
 	options := sim.Options{Backend: kernels.Backend(s.o.Backend), Threads: s.o.Threads, Log: s.o.Log}
 	if err = s.openSenses(ctx, &options); err == nil {

@@ -55,11 +55,30 @@ function label(id, text, tone = "") {
   Object.assign($(id), { textContent: text, title: text }).dataset.tone = tone;
 }
 
-/** Replaces a list, and keeps it at its end if that is where the reader was. @type {(id: string, rows: Node[]) => void} */
+/** The lists whose reader has scrolled away from the end. @type {Set<Element>} */
+const browsed = new Set();
+
+/** @type {(list: Element) => void} */
+function keepUp(list) {
+  if (!browsed.has(list)) list.scrollTop = list.scrollHeight;
+}
+
+for (const list of [$("stream"), $("chat"), $("decisions")]) {
+  let top = 0;
+  list.onscroll = () => {
+    if (list.scrollHeight - list.scrollTop - list.clientHeight < 20) browsed.delete(list);
+    else if (list.scrollTop < top) browsed.add(list);
+    top = list.scrollTop;
+  };
+  new ResizeObserver(() => keepUp(list)).observe(list);
+}
+
+/** Replaces a list, and keeps the reader's place in it. @type {(id: string, rows: Node[]) => void} */
 function follow(id, rows) {
-  const list = $(id), top = list.scrollTop, atEnd = list.scrollHeight - top - list.clientHeight < 40;
+  const list = $(id), top = list.scrollTop;
   list.replaceChildren(...rows);
-  list.scrollTop = atEnd ? list.scrollHeight : top;
+  list.scrollTop = top;
+  keepUp(list);
 }
 
 /** @type {(message: string) => void} */
