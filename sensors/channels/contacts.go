@@ -150,6 +150,7 @@ func (b *book) check(path string) error {
 	}
 	for i := range b.Contacts {
 		c := &b.Contacts[i]
+		c.Prefer.text = strings.ToLower(c.Prefer.text)
 		switch prefer := c.Prefer.text; {
 		case c.Name.text == "":
 			return at(scalar{line: max(c.Telegram.line, c.Discord.line)}, "contact %d has no name; give it the one that the actor should use", i+1)

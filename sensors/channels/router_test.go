@@ -25,7 +25,7 @@ func TestAReplyGoesWhereItWasAskedAndAMessageWhereItIsPreferred(t *testing.T) {
 	bot, guild := newBotAPI(t), newDiscordAPI(t)
 	var out list
 	r, err := Open(t.Context(), Options{Out: &out, File: contactsFile(t, "\ufeffversion: 1\r\ncontacts:\r\n"+
-		"  - {name: Ila, telegram: 7, discord: '"+ila+"', prefer: discord}\r\n  - {name: Ren, prefer: terminal}\r\n"+
+		"  - {name: Ila, telegram: 7, discord: '"+ila+"', prefer: Discord}\r\n  - {name: Ren, prefer: terminal}\r\n"+
 		"telegram: {url: "+bot.URL+"}\r\ndiscord: {url: "+guild.URL+"/api/v9}\r\n")})
 	if err != nil {
 		t.Fatal(err)
