@@ -23,12 +23,12 @@ def main(work: Path, start: float, length: float) -> None:
 
     for table in ("events", "ticks"):
         duckdb.read_parquet(str(work / "run" / "trace" / f"{table}.parquet")).create_view(table)
-    heard = " ".join(text for (text,) in duckdb.sql("select text from events where kind = 'speech'").fetchall())
+    heard = " ".join(text for (text,) in duckdb.execute("select text from events where kind = 'speech'").fetchall())
     print("heard:", heard)
     assert "what your country can do for you" in heard.lower()
 
     # Times count from the actor's first tick, and so include every delay up to its World.
-    scenes = duckdb.sql("""select tick, (time_ns - (select min(time_ns) from ticks)) / 1e9, text
+    scenes = duckdb.execute("""select tick, (time_ns - (select min(time_ns) from ticks)) / 1e9, text
                            from events where kind = 'scene' order by tick""").fetchall()
     for _, at, text in scenes:
         print(f"{at:6.1f} {text}")
@@ -38,7 +38,7 @@ def main(work: Path, start: float, length: float) -> None:
     for (tick, at, text), (due, opening) in zip(scenes[1:-1], changes, strict=True):
         assert text.startswith(opening) and abs(at - due) <= 2, f"{opening!r} was due at {due:.1f} s"
         before, after = (
-            duckdb.sql(f"""select max(topic_draw) filter (tick = {tick - 1}), max(topic_draw) filter (tick >= {tick})
+            duckdb.execute(f"""select max(topic_draw) filter (tick = {tick - 1}), max(topic_draw) filter (tick >= {tick})
                                        from ticks where tick between {tick - 1} and {tick + 5}""").fetchall()[0]
         )
         print(f"{at - due:+.1f} s late; topic_draw {before:.2f} -> {after:.2f}")
