@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -67,7 +68,7 @@ func TestTheSchemaHasTheLoadersKeys(t *testing.T) {
 		}
 		if s.Properties != nil && s != &root {
 			_, err := parsed(before + "{qqqqqqqqqq: 1}" + after)
-			_, listed, _ := strings.Cut(err.Error(), " are ")
+			_, listed, _ := strings.Cut(fmt.Sprint(err), " are ")
 			if got, want := slices.Sorted(maps.Keys(s.Properties)), slices.Sorted(strings.SplitSeq(listed, ", ")); !slices.Equal(got, want) {
 				t.Errorf("at %s sections.schema.json has %v, and the loader says: %v", before, got, err)
 			}
@@ -78,5 +79,6 @@ func TestTheSchemaHasTheLoadersKeys(t *testing.T) {
 		walk(s.Items, before+"[", "]"+after)
 		walk(s.AdditionalProperties, before+"{any: ", "}"+after)
 	}
+	delete(root.Properties, "live") // package channels reads it
 	walk(&root, "", "")
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/sensors/internal/detect"
 )
 
@@ -39,7 +40,7 @@ var (
 	hidden      = regexp.MustCompile(`(^|/)(\.|__MACOSX/)`)
 	// layouts finds the files that matter in a bundle. The first that matches any counts.
 	layouts = []*regexp.Regexp{
-		regexp.MustCompile(`^(trace/)?events\.parquet$`),
+		regexp.MustCompile(`(^|/)trace/events\.parquet$`),
 		regexp.MustCompile(`(^|/)conversations(-\d+)?\.json$`),
 		regexp.MustCompile(`^([^/]+/)?result\.json$`),
 		discordFile,
@@ -79,6 +80,13 @@ func (im *importer) archive(file *input.File) error {
 }
 
 func (im *importer) folder(top string) error {
+	if _, err := os.Stat(filepath.Join(top, "journal", "content.log")); err == nil {
+		events := filepath.Join(top, "trace", trace.EventsFile)
+		if _, err := os.Stat(events); err != nil {
+			return fault.At(top, 0, 0, "the run has no tables; stop it if it is live, or derive them with 'orrery report'")
+		}
+		return im.path(events)
+	}
 	var members []member
 	err := fs.WalkDir(os.DirFS(top), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch full := filepath.Join(top, filepath.FromSlash(name)); {

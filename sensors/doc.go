@@ -1,6 +1,7 @@
 // Package sensors turns the outside into events.
 //
-// Open reads a trace file: events as JSON lines, or a conversation of the LoCoMo
-// data set. It checks the whole file first, so a run never starts on input that
-// would stop it halfway. docs/events.md describes the formats.
+// Open and Merge read files: events as JSON lines, chat exports, tables and
+// recordings, told apart by their content. They check all of it first, so a run never
+// starts on input that would stop it halfway. docs/import.md describes the formats.
+// The subpackages are the live sources.
 package sensors

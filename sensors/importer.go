@@ -30,9 +30,6 @@ type importer struct {
 }
 
 func (im *importer) path(path string) error {
-	if table, ok := recordingOf(path); ok {
-		return im.recording(path, table)
-	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return im.folder(path)
 	}
@@ -55,7 +52,7 @@ func (im *importer) file(file *input.File, path string) error {
 	if format == detect.Lines && !im.mapping.Empty() && !im.several {
 		format = detect.Table
 	}
-	name := string(format)
+	name, before := string(format), im.sink.Count
 	switch format {
 	case detect.Zip:
 		return im.archive(file)
@@ -71,7 +68,9 @@ func (im *importer) file(file *input.File, path string) error {
 			detect.Discord: chats.Discord, detect.Slack: im.slack.Day, detect.ChatGPT: chats.ChatGPT, detect.OpenAI: chats.OpenAI,
 		}[format](file, im.sink)
 	}
-	im.note(file, name)
+	if im.sink.Count > before {
+		im.note(file, name)
+	}
 	return err
 }
 

@@ -14,8 +14,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/orrery/orrery/internal/testenv"
-	"github.com/orrery/orrery/internal/trace"
-	"github.com/orrery/orrery/sensors/internal/columns"
 )
 
 const office = `
@@ -99,6 +97,11 @@ func TestColumnsDecideTheKinds(t *testing.T) {
 		{"time,stress\n" + at + ",4\n" + at + ",1", Options{}, at + " stress=4\n" + at + " stress=1", nil},
 		{"A,B,C,D\n" + at + ",Bo,Hi,4", Options{Map: "text=c,B=from,stress=D:1..7"}, at + " stimulus 0.5 0\n" + at + " Bo: Hi", nil},
 		{at + ",The lamp is on.\n" + at + ",It is off.", Options{Map: "kind=scene,text=column2"}, at + " scene The lamp is on.\n" + at + " scene It is off.", []string{"no header"}},
+		{"time,T,RH\n" + at + ",21,40", Options{}, at + " T=21\n" + at + " RH=40", nil},
+		{"time,person,mood,comment\n" + at + ",Bo,3,\n" + at + ",Bo,4,\n" + at + ",Bo,5,Better.", Options{},
+			at + " mood=3\n" + at + " mood=4\n" + at + " mood=5\n" + at + " Bo: Better.", nil},
+		{"time,text\n" + at + ",Sun - at last: warm", Options{}, at + " unknown: Sun - at last: warm", []string{"name no sender"}},
+		{"time,a\n" + at + ",(2.5)\n" + at + ",3-\n" + at + ",２１．５", Options{}, at + " a=-2.5\n" + at + " a=-3\n" + at + " a=21.5", nil},
 		{"time,a,b\n" + at + ",1,2", Options{Map: "value=b"}, at + " b=2", []string{`not read: "a"`}},
 		{"t (ms),lux\n0,1\n1500,2", Options{Start: at}, at + " lux=1\n2024-03-13T12:00:01.5 lux=2", nil},
 		{"time,lux\n23:59,1\n00:01,2", Options{Start: "2024-03-13"}, "2024-03-13T23:59:00 lux=1\n2024-03-14T00:01:00 lux=2", nil},
@@ -176,9 +179,6 @@ pq.write_table(zoned.replace_schema_metadata({"orrery.format": "2"}), "newer.par
 		wantEvents(t, content(name), Options{}, "2024-03-13T12:00:00 Zoë: a text too long to lie inline")
 	}
 	wantFault(t, content("newer.parquet"), Options{}, "t: the table has format 2, and this build reads up to 1")
-	if columns.TableVersion != trace.Format {
-		t.Errorf("runs write tables of format %d, and import reads %d", trace.Format, columns.TableVersion)
-	}
 }
 
 func TestFilesMergeByTimeAndComeBackFromTheirLines(t *testing.T) {

@@ -34,7 +34,7 @@ type ImportResult struct {
 
 // Import merges files into JSON lines at o.Out. Without it, it only says what they hold.
 func Import(ctx context.Context, paths []string, o Options) (*ImportResult, error) {
-	if _, err := os.Lstat(o.Out); err == nil {
+	if there, err := os.Lstat(o.Out); err == nil && (there.Size() > 0 || !there.Mode().IsRegular()) {
 		return nil, fault.At(o.Out, 0, 0, "it exists, and results are never overwritten; give --out a new file's name, such as events.jsonl")
 	}
 	if slices.Contains([]string{".csv", ".tsv", ".parquet", ".arrow", ".gz", ".zip"}, strings.ToLower(filepath.Ext(o.Out))) {

@@ -3,6 +3,7 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -51,7 +52,7 @@ func (f *File) charset() encoding.Encoding {
 			zeros[i%2]++
 		}
 	}
-	switch often := len(f.head) / 16; {
+	switch often := max(1, len(f.head)/16); {
 	case zeros[1] > often && zeros[1] > 16*zeros[0]:
 		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case zeros[0] > often && zeros[0] > 16*zeros[1]:
@@ -195,7 +196,7 @@ var errEncoding = fault.Errorf("the text is neither UTF-8, UTF-16 nor Windows-12
 
 func (t *tidier) recode(text []byte) []byte {
 	if !t.legacy && utf8.Valid(text) {
-		t.decided = t.decided || utf8.RuneCount(text) < len(text)
+		t.decided = t.decided || !ascii(text)
 		return text
 	}
 	if !t.decided {
@@ -220,6 +221,14 @@ func (t *tidier) recode(text []byte) []byte {
 		t.file.Assumed = fmt.Sprintf("bytes that are not UTF-8 were read as Windows-1252: %d", t.strays)
 	}
 	return t.recoded
+}
+
+func ascii(text []byte) bool {
+	var seen uint64
+	for ; len(text) >= 8; text = text[8:] {
+		seen |= binary.LittleEndian.Uint64(text)
+	}
+	return seen&0x8080808080808080 == 0 && utf8.RuneCount(text) == len(text)
 }
 
 // weigh tells UTF-8 with some damage from an older encoding, and Windows-1252,

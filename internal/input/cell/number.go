@@ -56,7 +56,7 @@ func Invisible(r rune) bool { return r > 0xff && unicode.Is(unicode.Cf, r) }
 
 // plain is a text in lower case, with ASCII digits and marks, and nothing invisible.
 func plain(text string) string {
-	if utf8.RuneCountInString(text) == len(text) {
+	if text = strings.ReplaceAll(text, "\u202f", " "); utf8.RuneCountInString(text) == len(text) {
 		return strings.ToLower(text)
 	}
 	return strings.Map(func(r rune) rune {

@@ -52,6 +52,9 @@ func ParseStamp(text string) (s Stamp, ok bool) {
 			text += strings.TrimSuffix(" "+m[4]+":"+m[5]+":"+m[6], ":") + m[7]
 		}
 	}
+	// Starting just before a colon spares the pattern most of its work.
+	skipped := text[:max(0, strings.IndexByte(text, ':')-3)]
+	text = text[len(skipped):]
 	at := colonClock.FindStringSubmatchIndex(text)
 	if at == nil {
 		at = dotClock.FindStringSubmatchIndex(text)
@@ -73,7 +76,7 @@ func ParseStamp(text string) (s Stamp, ok bool) {
 		}
 		text = before + " " + after
 	}
-	dayPart, ok := s.readRest(text)
+	dayPart, ok := s.readRest(skipped + text)
 	s.Clock += time.Duration(dayPart.hour(hour)) * time.Hour
 	return s, ok && (s.HasDate || s.HasClock) && (s.HasClock || dayPart == 0) && s.Offset.Abs() <= 18*time.Hour
 }

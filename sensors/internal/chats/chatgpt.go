@@ -95,6 +95,9 @@ func (c *gptConversation) read(sink *gather.Sink, line int) error {
 	start := c.Created
 	for _, id := range path {
 		if m := c.Mapping[id].Message; m != nil {
+			if zero, _ := cell.Number(string(m.Created), '.'); zero == 0 && !cell.IsDate(string(m.Created)) {
+				m.Created = ""
+			}
 			start = cmp.Or(start, m.Created)
 		}
 	}

@@ -65,8 +65,8 @@ func IsWhatsApp(start []byte) bool {
 	number := 0
 	for line := range bytes.Lines(bytes.TrimSpace(start)) {
 		h, ok := parseHeading(string(line[:min(len(line), 400)]))
-		// A row of a table may have a date and a dash too, but with other cells between.
-		if ok && (h.stamp.Unknown == "" || number == 0) && strings.Count(h.text, ",") < 3 {
+		// A row of a table may have a date and a dash too, but with a separator between.
+		if ok && (h.stamp.Unknown == "" || number == 0) && strings.LastIndex(h.text, ",") < strings.LastIndexFunc(h.text, unicode.IsDigit) {
 			return true
 		}
 		if number++; number == 20 {

@@ -161,7 +161,9 @@ func (p *plan) findTime() error {
 			p.time = p.claim(try.names, try.fits)
 		}
 	}
-	if p.time == absent {
+	if p.time == absent && p.table.Format == "json" && p.table.Nested != nil {
+		return p.table.Fault(0, "no key holds the time; if the records are in the list %q, save that list by itself", p.table.Nested[0])
+	} else if p.time == absent {
 		return p.table.Fault(0, "no column holds the time; name it with --map time=COLUMN, from %s", table.List(p.table.Names))
 	}
 	if c := &p.profiles[p.time]; p.clock == absent && dates(c) && c.timed == 0 {
@@ -184,7 +186,7 @@ func (p *plan) infer() error {
 		p.claimAll(func(c *profile) bool { return c.filled == 0 || c.shares > 0 && c.shares == c.numbers }, "stress", "support")
 	}
 	p.claimAll(nil, "id")
-	if p.claimAll(nil, "value"); p.value != absent && len(p.sensors) <= 1 {
+	if p.claimAll(func(c *profile) bool { return c.numbers > 0 }, "value"); p.value != absent && len(p.sensors) <= 1 {
 		p.claimAll(nil, "name")
 	}
 	if p.name != absent && p.value != absent && len(p.sensors) <= 1 {
@@ -195,11 +197,12 @@ func (p *plan) infer() error {
 		p.taken[p.value] = false
 	}
 	p.value, p.source, p.name = absent, p.name, absent
-	// The numbers beside a chat's messages are ids and counts.
-	for i := 0; i < len(p.letters) && p.from == absent && !p.mapped["value"]; i++ {
+	// The numbers beside a chat's messages are ids and counts. A diary has text in few of its rows.
+	chat := p.from != absent && (p.text == absent || 2*p.profiles[p.text].present > p.profiles[p.time].present)
+	for i := 0; i < len(p.letters) && !chat && !p.mapped["value"]; i++ {
 		c := &p.profiles[i]
 		if !p.taken[i] && (numbers(c) || c.filled == 0) && !bookkeeping.MatchString(cell.Fold(p.table.Names[i])) &&
-			!slices.Contains(usual["time"], p.letters[i]) && !slices.Contains(sources, p.letters[i]) {
+			!(c.mostly(c.epochs) && slices.Contains(usual["time"], p.letters[i])) && !slices.Contains(sources, p.letters[i]) {
 			p.taken[i], p.sensors = true, append(p.sensors, i)
 		}
 	}
@@ -233,7 +236,8 @@ func (p *plan) describe() {
 			unread = append(unread, name)
 		}
 	}
-	if unread = append(unread, p.table.Nested...); unread != nil {
+	// What a run's own table has beside its events was derived from them.
+	if unread = append(unread, p.table.Nested...); unread != nil && p.erased == absent {
 		p.sink.Notice(0, "%s not read: %s", gather.Count(len(unread), "column was", "columns were"), table.List(unread))
 	}
 }

@@ -13,13 +13,11 @@ import (
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input/cell"
 	"github.com/orrery/orrery/internal/input/table"
+	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/sensors/internal/gather"
 	"github.com/orrery/orrery/sensors/internal/lines"
 	"github.com/orrery/orrery/sim/event"
 )
-
-// TableVersion is the newest format of a run's tables that can be imported.
-const TableVersion = 1
 
 // reader turns one row after another into events.
 type reader struct {
@@ -36,8 +34,8 @@ type reader struct {
 
 // Read gives the sink the events of a table. If shared, the mapping is for other files too.
 func Read(t *table.Table, sink *gather.Sink, mapping *Mapping, shared bool) error {
-	if version, err := strconv.Atoi(cmp.Or(t.Version, "0")); err != nil || version > TableVersion {
-		return t.Fault(0, "the table has format %.20s, and this build reads up to %d; use a newer orrery", t.Version, TableVersion)
+	if version, err := strconv.Atoi(cmp.Or(t.Version, "0")); err != nil || version > trace.Format {
+		return t.Fault(0, "the table has format %.20s, and this build reads up to %d; use a newer orrery", t.Version, trace.Format)
 	}
 	profiles, rows, err := survey(t)
 	if err != nil {
@@ -137,7 +135,7 @@ func (r *reader) stated() (err error) {
 		if r.text == absent {
 			return r.lacks("text")
 		}
-		if e.Text = r.cell(r.text); e.Kind == event.Speech {
+		if e.Text = r.cell(r.text); e.Kind == event.Speech || e.Kind == event.Message && r.table.Version != "" {
 			e.From = r.cell(r.from)
 		} else if e.Kind == event.Message {
 			e.From = r.sender()

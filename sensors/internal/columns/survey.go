@@ -11,10 +11,12 @@ import (
 
 // A profile is what a column's first cells look like.
 type profile struct {
+	present int // of all the rows that were looked at
+
 	filled, numbers, shares, kinds int
 	dates, timed, clocks, epochs   int
 
-	first     string // the first that is filled, and no label of a unit
+	first     string
 	varies    bool
 	commaOnly bool
 	marks     cell.Marks
@@ -44,10 +46,8 @@ func survey(t *table.Table) (profiles []profile, rows int, err error) {
 			return table.Stop
 		}
 		for i, text := range cells {
-			if p := &profiles[i]; p.filled < sampleCells {
-				p.see(strings.TrimSpace(text), row)
-			} else if text != p.first && !cell.Missing(text) {
-				p.varies = true
+			if text = strings.TrimSpace(text); !cell.Missing(text) {
+				profiles[i].see(text, row)
 			}
 		}
 		return nil
@@ -56,13 +56,13 @@ func survey(t *table.Table) (profiles []profile, rows int, err error) {
 }
 
 func (p *profile) see(text string, row int) {
-	if cell.Missing(text) {
-		return
-	}
-	if p.filled++; p.filled == 1 {
+	if p.present++; p.present == 1 {
 		p.first = text
 	}
-	p.varies = p.varies || text != p.first
+	if p.varies = p.varies || text != p.first; p.filled == sampleCells {
+		return
+	}
+	p.filled++
 	bare := withoutUnit(text)
 	p.marks.See(bare, row)
 	v, number := cell.Number(bare, '.')

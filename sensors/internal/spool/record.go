@@ -55,10 +55,11 @@ func decodeRecord(record []byte) event.Event {
 		}
 	}
 	var texts [5]string
+	all := string(rest) // one allocation serves them all
 	for i := range texts {
 		if present&(8<<i) != 0 {
 			n, width := binary.Uvarint(rest)
-			texts[i], rest = string(rest[width:][:n]), rest[width:][n:]
+			texts[i], rest = all[len(all)-len(rest)+width:][:n], rest[width:][n:]
 		}
 	}
 	return event.Event{
