@@ -67,7 +67,7 @@ func (s *Scenario) Open() (*sensors.Trace, error) {
 		case slices.Contains(trace.Sensors, *name):
 		case near >= 0:
 			*name = trace.Sensors[near]
-		case !slices.Contains(mapped, *name):
+		case !slices.Contains(mapped, *name) && !s.recorded:
 			trace.Notices = append(trace.Notices, fmt.Sprintf("the scenario maps the sensor %q, which the trace does not have%s",
 				*name, fault.Suggest(*name, trace.Sensors)))
 		}

@@ -25,7 +25,7 @@ func (s *Scenario) parse(file string, text []byte) error {
 	if err := root.pairs(checkVersion); err != nil {
 		return err
 	}
-	sections := s.sections(file)
+	sections := s.sections()
 	set := map[string]bool{}
 	return root.pairs(func(key, value *node) error {
 		if read := sections[key.text]; read != nil {
@@ -42,7 +42,7 @@ func (s *Scenario) parse(file string, text []byte) error {
 }
 
 // sections has the reader of each key that is not a parameter. sections.schema.json describes them.
-func (s *Scenario) sections(file string) map[string]func(*node) error {
+func (s *Scenario) sections() map[string]func(*node) error {
 	return map[string]func(*node) error{
 		"version":     func(*node) error { return nil },
 		"name":        textInto(&s.Name),
@@ -60,7 +60,7 @@ func (s *Scenario) sections(file string) map[string]func(*node) error {
 		"dropped":     textsInto(&s.Dropped),
 		"sweep":       s.readSweep,
 		"ladder":      s.readLadder,
-		"live":        func(*node) error { s.Contacts = file; return nil },
+		"live":        s.readLive,
 	}
 }
 

@@ -28,6 +28,7 @@ type Scenario struct {
 	Contacts string
 
 	source      string // where it came from, for messages
+	recorded    bool   // its sensor mappings are those of a run, and need not all be used
 	shippedData string // the name of its trace, if that is in the binary too
 }
 
@@ -71,7 +72,7 @@ func Load(path string) (*Scenario, error) {
 	case extension != ".yaml" && extension != ".yml":
 		s.Settings.Data = path
 		if run, err := sim.ReadManifest(path); err == nil {
-			s.Sensors = run.Setup.Sensors // a run's readings keep their meaning
+			s.Sensors, s.recorded = run.Setup.Sensors, true // a run's readings keep their meaning
 		}
 		return s, nil
 	case info.Size() > maxSize:

@@ -58,7 +58,7 @@ func TestTheSchemaHasTheLoadersKeys(t *testing.T) {
 	if err := json.Unmarshal(sectionSchemas, &root); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := slices.Sorted(maps.Keys(root.Properties)), slices.Sorted(maps.Keys(new(Scenario).sections(""))); !slices.Equal(got, want) {
+	if got, want := slices.Sorted(maps.Keys(root.Properties)), slices.Sorted(maps.Keys(new(Scenario).sections())); !slices.Equal(got, want) {
 		t.Errorf("sections.schema.json has %v, and the loader %v", got, want)
 	}
 	var walk func(s *jsonschema.Schema, before, after string)

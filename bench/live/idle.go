@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"time"
 
@@ -97,7 +98,8 @@ func share(ctx context.Context, span time.Duration, failed <-chan error, often f
 			if err != nil {
 				return 0, err
 			}
-			return (after.User + after.System - before.User - before.System) / time.Since(began).Seconds(), nil
+			ran := math.Round(1e3*(after.User+after.System-before.User-before.System)) / 1e3
+			return ran / time.Since(began).Seconds(), nil
 		}
 	}
 }

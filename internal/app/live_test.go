@@ -106,7 +106,7 @@ func TestAStartThatCannotWorkSaysWhyAndLeavesNothing(t *testing.T) {
 	busy := filepath.Join(home, "busy")
 	taken := strings.Split(startLive(t, LiveOptions{}, busy).url, "/")[2]
 	scenario := filepath.Join(home, "desk.yaml")
-	if err := os.WriteFile(scenario, []byte("name: desk\nlive:\n  contacts:\n    - {name: Ila, telegarm: 7}\n"), 0o644); err != nil {
+	if err := os.WriteFile(scenario, []byte("name: desk\nlive:\n  contacts:\n    - {name: Ila, telegram: ila}\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	for want, options := range map[string]LiveOptions{

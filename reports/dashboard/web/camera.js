@@ -14,6 +14,7 @@ function showCamera(camera, present) {
   else if (!camera.connected) why = "The camera is lost. Reconnecting…";
   $("no-frame").textContent = why;
   if (!watching) showFrame(false);
+  else if (!$("frame").src) fetchFrame();
 }
 
 /** @type {(there: boolean) => void} */
@@ -27,8 +28,11 @@ $("frame").onload = $("frame").onerror = (/** @type {Event} */ event) => {
   showFrame(watching && event.type === "load");
 };
 
-setInterval(() => {
+/** @type {() => void} */
+function fetchFrame() {
   if (!watching || fetchingFrame || document.hidden) return;
   fetchingFrame = true;
   $("frame").src = address("camera.jpg", { at: Date.now() });
-}, 200);
+}
+
+setInterval(fetchFrame, 200);
