@@ -148,9 +148,14 @@ func (h *hand) load(f folder, t task, job *opened) (err error) {
 	return err
 }
 
+var errStopped = errors.New("its worker was stopped")
+
 // batch is the activity. It logs each cell as it ends, so that whoever takes over
 // from a killed worker redoes none, and returns the digest of all the records.
 func (h *hand) batch(ctx context.Context, t task) (string, error) {
+	if h.life.Err() != nil {
+		return "", errStopped
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(h.life, cancel)()
@@ -180,7 +185,7 @@ func (h *hand) batch(ctx context.Context, t task) (string, error) {
 		if !had {
 			var whole bool
 			if r, whole = jobs.RunCell(ctx, job.runner, n); !whole {
-				return "", errors.New("its worker was stopped")
+				return "", errStopped
 			}
 			h.cells.Add(1)
 		}
