@@ -99,7 +99,7 @@ func (j *job) bestRecipe() (best *Item) {
 		}
 		steps := j.steps(item)
 		like := share(j.request.terms, termsOf(item.Text))
-		reaches := j.goal != nil && slices.ContainsFunc(steps, func(s Step) bool { return s.Name == j.goal.Name })
+		reaches := slices.ContainsFunc(steps, func(s Step) bool { return j.meets(j.tool(s.Name)) })
 		better := like > most || like == most && best != nil &&
 			(item.Kind == Skill && best.Kind != Skill || item.Kind == best.Kind && item.Time.After(best.Time))
 		if len(steps) > 0 && better && (reaches || like >= 0.5) {
@@ -141,11 +141,20 @@ func (j *job) succeeded() bool {
 	if j.recipe != nil && !slices.ContainsFunc(j.done, func(s Step) bool { return !s.OK }) {
 		return len(j.left()) == 0
 	}
-	return j.goal != nil && j.done[len(j.done)-1].Name == j.goal.Name
+	last := j.tool(j.done[len(j.done)-1].Name)
+	return last != nil && (j.meets(last) || slices.ContainsFunc(j.done, func(s Step) bool {
+		return !s.OK && containsPhrase(prose.Words(s.Result), "instead") && last.fit(termsOf(s.Result)) > 0 && last.Name != s.Name
+	}))
+}
+
+// meets reports whether a tool fits the request as well as any.
+func (j *job) meets(t *tool) bool {
+	return j.goal != nil && t.fit(j.request.terms) == j.goal.fit(j.request.terms)
 }
 
 // explore picks the most promising call that has not just been tried. It goes
 // where the request or the latest error points, and last where it has failed before.
+// It leaves alone a tool to which nothing points.
 func (j *job) explore() (best Call, found bool) {
 	var hint []string
 	if n := len(j.done); n > 0 && !j.done[n-1].OK {
@@ -160,19 +169,20 @@ func (j *job) explore() (best Call, found bool) {
 				continue
 			}
 			score := t.fit(j.request.terms) + 2*t.fit(hint)
-			if t == j.goal && hint == nil {
+			if j.meets(t) && hint == nil {
 				score += 100
 			}
+			caution := 0
 			for _, failure := range warnings {
 				switch {
 				case failure.Name != t.Name:
 					score += 2 * t.fit(termsOf(failure.Result))
 				case sameChoices(t, failure.Args, call.Args) && !slices.ContainsFunc(j.done, func(s Step) bool { return s.OK }):
-					score -= 200
+					caution = 200
 				}
 			}
-			if !found || score > most {
-				best, most, found = call, score, true
+			if score > 0 && (!found || score-caution > most) {
+				best, most, found = call, score-caution, true
 			}
 		}
 	}

@@ -100,8 +100,10 @@ func (j *job) values(t *tool, p *property, before any) []any {
 	case "boolean":
 		return []any{!j.request.has("off") && !j.request.has("stop") && !j.request.has("not")}
 	case "string":
-		if object := j.object(t); object != "" || p.required {
-			return []any{object}
+		if objects := j.objects(t); len(objects) > 0 {
+			return objects
+		} else if p.required {
+			return []any{""}
 		}
 	}
 	return nil
@@ -115,22 +117,30 @@ func (j *job) mentions(value any) int {
 	return 0
 }
 
-// object is what a request is about: what it quotes, or else its last run of words that no tool accounts for.
-func (j *job) object(t *tool) string {
+// objects are what a request may be about: what it quotes, or else two of its runs of words that the tool does not account for.
+func (j *job) objects(t *tool) (objects []any) {
 	if quoted := strings.FieldsFunc(" "+j.request.text+" ", func(r rune) bool { return strings.ContainsRune(`"“”`, r) }); len(quoted) >= 3 {
-		return quoted[1]
+		return []any{quoted[1]}
 	}
-	var run, last []string
-	for _, word := range strings.FieldsFunc(j.request.text, func(r rune) bool { return isBreak(r) && !strings.ContainsRune("-_", r) }) {
+	// The verb's own object comes first: the runs after it, and then those before.
+	var run []string
+	verb := -1
+	for _, word := range append(strings.FieldsFunc(j.request.text, func(r rune) bool { return isBreak(r) && !strings.ContainsRune("-_", r) }), "") {
 		terms := termsOf(word)
-		if len(terms) == 0 || shared(terms, t.about) == len(terms) || j.goal != nil && shared(terms, j.goal.about) == len(terms) {
-			run = nil
+		known := shared(terms, t.about) == len(terms) || j.goal != nil && shared(terms, j.goal.about) == len(terms)
+		if !known {
+			run = append(run, word)
 			continue
 		}
-		run = append(run, word)
-		last = run
+		if len(run) > 0 {
+			objects, run = append(objects, strings.Join(run, " ")), nil
+		}
+		if verb < 0 && len(terms) > 0 {
+			verb = len(objects)
+		}
 	}
-	return strings.Join(last, " ")
+	objects = slices.Concat(objects[max(verb, 0):], objects[:max(verb, 0)])
+	return objects[:min(len(objects), 2)]
 }
 
 // sameChoices reports whether two calls of a tool agree on every argument that is a choice from a list.

@@ -107,7 +107,20 @@ func TestItLearnsFromAnErrorALessonOrASuccess(t *testing.T) {
 
 func TestItGivesUpAndSaysSo(t *testing.T) {
 	tools := kiln()
-	if called, reply := converse(t, "Please fire the jug.", []Tool{tools[0], tools[2]}); len(called) != 3 || !strings.Contains(reply, "could not") {
+	if called, reply := converse(t, "Please fire the jug.", []Tool{tools[0], tools[2]}); len(called) != 1 || !strings.Contains(reply, "could not") {
+		t.Errorf("%q, then %q", called, reply)
+	}
+}
+
+func TestAnyToolThatFitsAsWellEndsTheJob(t *testing.T) {
+	carrier := func(name string, err error) Tool {
+		return Tool{
+			Offer: Offer{name, "Deliver a parcel.", `{"properties":{"what":{"type":"string"}}}`},
+			Run:   func(context.Context, time.Time, string) (string, error) { return "", err },
+		}
+	}
+	called, reply := converse(t, "Ada, deliver the books to the east wing.", []Tool{carrier("bicycle", errors.New("no chain")), carrier("van", nil), kiln()[0]})
+	if called[len(called)-1] != `van{"what":"books"}` || reply != "Done." {
 		t.Errorf("%q, then %q", called, reply)
 	}
 }
