@@ -55,8 +55,11 @@ func printTurn(w io.Writer, in *app.Inspection) {
 // turnLine sums up a run's turns.
 func turnLine(r *app.RunResult) string {
 	line := fmt.Sprintf("%s, %s, %s, %s", counted(r.Turns, "turn"), counted(r.Thoughts, "thought"), counted(r.Replies, "reply"), counted(r.ToolCalls, "tool call"))
-	if r.FailedCalls+r.RefusedCalls > 0 {
-		line += fmt.Sprintf(" (%d failed; %d more refused)", r.FailedCalls, r.RefusedCalls)
+	if r.FailedCalls > 0 {
+		line += fmt.Sprintf(" (%d failed)", r.FailedCalls)
+	}
+	if r.RefusedCalls > 0 {
+		line += ", " + counted(r.RefusedCalls, "call") + " refused"
 	}
 	if r.Compressions > 0 {
 		line += ", " + counted(r.Compressions, "compression")
