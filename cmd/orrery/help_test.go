@@ -8,7 +8,10 @@ import (
 	"github.com/spf13/cobra"
 )
 
-var longFlag = regexp.MustCompile(` --([a-z][a-z0-9-]*)`)
+var (
+	longFlag = regexp.MustCompile(` --([a-z][a-z0-9-]*)`)
+	comment  = regexp.MustCompile(` # .*`)
+)
 
 func TestEveryCommandHasExamplesWhoseFlagsExist(t *testing.T) {
 	root := rootCommand()
@@ -17,7 +20,7 @@ func TestEveryCommandHasExamplesWhoseFlagsExist(t *testing.T) {
 		if !strings.Contains(cmd.Example, "orrery ") || !strings.Contains(cmd.UsageString(), "Examples:") {
 			t.Errorf("%s --help has no example", cmd.CommandPath())
 		}
-		for _, call := range regexp.MustCompile(`\borrery ([^|&#\n]*)`).FindAllStringSubmatch(cmd.Example, -1) {
+		for _, call := range regexp.MustCompile(`\borrery ([^|&\n]*)`).FindAllStringSubmatch(comment.ReplaceAllString(cmd.Example, ""), -1) {
 			called, _, err := root.Find(strings.Fields(call[1]))
 			if err != nil {
 				t.Errorf("%s: %v", call[0], err)
