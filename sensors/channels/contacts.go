@@ -2,8 +2,8 @@ package channels
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +12,7 @@ import (
 	"github.com/goccy/go-yaml/ast"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
 )
 
 // The channels' names, which also begin the ids of their messages.
@@ -103,12 +104,20 @@ func (b *book) ids(service string) (ids []string) {
 const example = "'contacts:' lists a name and a telegram or discord id for each, and tokens go in the environment"
 
 func readBook(path, section string) (*book, error) {
-	text, err := os.ReadFile(path)
+	file, err := input.Open(path)
 	if err != nil {
-		return nil, fault.At(path, 0, 0, "%w; name a YAML file of contacts", errors.Unwrap(err))
+		return nil, fmt.Errorf("%w, and name a YAML file of contacts", err)
+	}
+	defer file.Close()
+	const most = 256 << 10
+	text, err := file.ReadText(most + 1)
+	if err != nil {
+		return nil, err
+	} else if len(text) > most {
+		return nil, fault.At(path, 0, 0, "a file of contacts may have %d KiB; %s", most>>10, example)
 	}
 	var b book
-	if err := b.decode([]byte(strings.TrimPrefix(string(text), "\ufeff")), section); err != nil {
+	if err := b.decode(text, section); err != nil {
 		// The library's own text quotes the lines around, where a token may have been pasted.
 		var placed yaml.Error
 		if errors.As(err, &placed) && placed.GetToken() != nil {

@@ -63,7 +63,7 @@ func (t *Table) openText(expected func(string) bool) error {
 	}
 	t.scan = func(_ []bool, visit func(int, []string) error) error {
 		t.Aside = 0
-		width := len(t.Names)
+		width, lacking := len(t.Names), gaps(0)
 		return t.split(separator, func(line int, fields []string) error {
 			switch {
 			case line < from:
@@ -73,6 +73,9 @@ func (t *Table) openText(expected func(string) bool) error {
 				return nil
 			case len(fields) > width && !blank(fields[width:]):
 				return t.Fault(line, "the row has %d fields and the header %d; put a value that contains %q in quotes", len(fields), width, separator)
+			}
+			if err := lacking.add(t, line, width-len(fields)); err != nil {
+				return err
 			}
 			for len(fields) < width {
 				fields = append(fields, "")

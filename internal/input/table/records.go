@@ -25,16 +25,21 @@ func (t *Table) openRecords() error {
 		return j.Skip()
 	}, func(int) error { return nil })
 	t.scan = func(_ []bool, visit func(int, []string) error) error {
-		cells := make([]string, len(t.Names))
+		cells, given, lacking := make([]string, len(t.Names)), 0, gaps(0)
 		return t.eachRecord(func(j *input.JSON, name string) (err error) {
 			column, known := columns[name]
 			if !known {
 				return j.Skip()
 			}
+			given++
 			cells[column], err = j.Scalar()
 			return err
 		}, func(line int) error {
 			defer clear(cells)
+			if err := lacking.add(t, line, len(cells)-given); err != nil {
+				return err
+			}
+			given = 0
 			return visit(line, cells)
 		})
 	}

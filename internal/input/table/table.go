@@ -144,6 +144,17 @@ func (t *Table) decode(kind string, step func() error) (err error) {
 	return step()
 }
 
+// gaps counts the cells that rows lack. Each costs work but no input, so they are bounded.
+type gaps int64
+
+func (g *gaps) add(t *Table, row, lacking int) error {
+	const free, perRow = 20_000_000, 500
+	if *g += gaps(lacking - perRow); *g > free {
+		return t.Fault(row, "rows lack over %d of the %d columns on average, which is the limit; write one row for each reading, with its name and value", perRow, len(t.Names))
+	}
+	return nil
+}
+
 // mostCells is how many cells a binary file of some size may hold.
 func mostCells(size int64) int64 { return 50_000_000 + 2000*size }
 

@@ -13,6 +13,7 @@ import (
 // A rosType is a message's fields, or a primitive, which has none.
 type rosType struct {
 	fields []rosField
+	height int  // of the messages nested within it
 	size   int  // of a primitive number
 	class  byte // 'u', 'i', 'f', 's' for a string, or 0 for a message
 }
@@ -129,7 +130,9 @@ func resolve(name string, texts map[string]string, done map[string]*rosType, dep
 				return nil, err
 			}
 		}
-		t.fields = append(t.fields, f)
+		if t.fields, t.height = append(t.fields, f), max(t.height, f.of.height+1); t.height > maxDepth {
+			return nil, fmt.Errorf("the type %.60s is nested over %d levels deep", name, maxDepth)
+		}
 	}
 	done[name] = t
 	return t, nil
