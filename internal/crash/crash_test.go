@@ -58,3 +58,14 @@ func TestTheLastWordsOfAProcessReachTheNext(t *testing.T) {
 		stop()
 	}
 }
+
+func TestTheFirstFormatKeepsItsKeys(t *testing.T) {
+	sample, err := os.ReadFile("testdata/report-1.json")
+	var r Report
+	if err != nil || json.Unmarshal(sample, &r) != nil {
+		t.Fatal(err)
+	}
+	if again, _ := json.MarshalIndent(r, "", "  "); string(again) != strings.TrimSpace(string(sample)) {
+		t.Errorf("the sample is written again as %s", again)
+	}
+}
