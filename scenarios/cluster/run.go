@@ -11,7 +11,9 @@ import (
 	"os"
 	"time"
 
+	"go.temporal.io/api/common/v1"
 	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
@@ -157,7 +159,10 @@ func (d *dispatch) checkWorkers(ctx context.Context, run string, hopeful *time.T
 	case refusal == "" && time.Since(*hopeful) > showEvery:
 		d.say("waiting for a worker; start one with: orrery worker --temporal %s --shared %s", d.Address, d.Shared)
 	}
-	described, _ := d.DescribeWorkflowExecution(ctx, d.id, run) // a lost server shows in the queries
+	// A lost server shows in the queries.
+	described, _ := d.WorkflowService().DescribeWorkflowExecution(ctx, &workflowservice.DescribeWorkflowExecutionRequest{
+		Namespace: d.Namespace, Execution: &common.WorkflowExecution{WorkflowId: d.id, RunId: run},
+	})
 	switch status := described.GetWorkflowExecutionInfo().GetStatus(); status {
 	case enums.WORKFLOW_EXECUTION_STATUS_UNSPECIFIED, enums.WORKFLOW_EXECUTION_STATUS_RUNNING, enums.WORKFLOW_EXECUTION_STATUS_COMPLETED:
 		return nil

@@ -56,7 +56,7 @@ func send(ctx context.Context, a *chat.Attempt) (reply chat.Reply, err error) {
 }
 
 func request(a *chat.Attempt) sdk.MessageNewParams {
-	p := sdk.MessageNewParams{Model: sdk.Model(a.Model), MaxTokens: int64(a.MaxTokens), Messages: messages(a)}
+	p := sdk.MessageNewParams{Model: a.Model, MaxTokens: int64(a.MaxTokens), Messages: messages(a)}
 	if a.System != "" {
 		p.System = []sdk.TextBlockParam{{Text: a.System}}
 	}
