@@ -30,6 +30,7 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 		"time,text\n2025-03-01," + strings.Repeat("a", input.MaxLine):                   "t:2: the line is longer than 16 MiB",
 		"time,text\n2025-03-01,\"" + strings.Repeat(strings.Repeat("a", 1e5)+"\n", 200): "t:2: a quote opens here",
 		"time" + strings.Repeat(",a", 20_000):                                           "t: it has over 10000 columns",
+		"time" + strings.Repeat(",a", 9000) + strings.Repeat("\n1700000000,1", 3000):    "t:2355: rows lack over 500 of the 9001 columns",
 		"[" + strings.Repeat(`{"a":`, 100_000):                                          "t:1: this is nested over 64 levels deep",
 		strings.Repeat("[", 100_000):                                                    "t:1: an object belongs here",
 		good + `{"kind":"tool","args":` + strings.Repeat("[", 100_000):                  "t:2:",

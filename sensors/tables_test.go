@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/testenv"
 )
 
@@ -174,6 +175,16 @@ pq.write_table(zoned.replace_schema_metadata({"orrery.format": "2"}), "newer.par
 		wantEvents(t, data, oslo, office, `not read: "v"`)
 		wantEvents(t, zipped(data), oslo, office)
 		wantFault(t, data[:len(data)-40], oslo, "t: cannot read this")
+	}
+	// Wherever a length is damaged, the file is read or refused, and the process lives.
+	for _, name := range []string{"office-lz4.feather", "office-stream.arrows", "chat.parquet"} {
+		for at, data := 11, content(name); at < len(data); at += 4 {
+			if trace, err := Read(strings.NewReader(data[:at]+"\x7f"+data[at+1:]), "t", oslo); err == nil {
+				_ = trace.Close()
+			} else if !fault.Is(err) {
+				t.Errorf("%s, damaged at %d: %v", name, at, err)
+			}
+		}
 	}
 	for _, name := range []string{"chat.arrow", "chat.parquet"} {
 		wantEvents(t, content(name), Options{}, "2024-03-13T12:00:00 Zoë: a text too long to lie inline")

@@ -25,7 +25,7 @@ type part struct {
 	value, digits int // a month's name has no digits
 }
 
-const longestStamp = 120
+const longestStamp = 200 // in bytes
 
 var (
 	// The clock is taken out first. Its marks may be dots only where a date stands apart from it.
@@ -40,7 +40,7 @@ var (
 
 // ParseStamp takes apart a date or time in any usual spelling, digits and language.
 func ParseStamp(text string) (s Stamp, ok bool) {
-	if s, ok := isoStamp(text); ok || len(text) > 3*longestStamp {
+	if s, ok := isoStamp(text); ok || len(text) > longestStamp || !strings.ContainsFunc(text, unicode.IsDigit) {
 		return s, ok
 	}
 	text = dotted.Replace(strings.TrimSpace(plain(text)))

@@ -75,6 +75,9 @@ func (t *Table) openArrow() error {
 
 func (t *Table) startArrow(data *io.SectionReader) (*arrow.Schema, batches, error) {
 	data = io.NewSectionReader(data, 0, data.Size())
+	if err := checkArrowSchema(data, t.File.HasPrefix("ARROW1")); err != nil {
+		return nil, nil, err
+	}
 	options := []ipc.Option{
 		ipc.WithAllocator(bounded{memory.DefaultAllocator, int(min(maxBlock-1, 64<<20+2000*data.Size()))}),
 		ipc.WithMetadataSizeLimit(data.Size()), ipc.WithBodySizeLimit(data.Size()),

@@ -77,14 +77,18 @@ func (p *profile) see(text string, row int) {
 		stamp, stamped = cell.ParseStamp(text)
 	}
 	isDate := stamped && stamp.HasDate && cell.IsDate(text)
-	for counter, yes := range map[*int]bool{
-		&p.numbers: number || flag, &p.shares: flag || number && v >= 0 && v <= 1, &p.kinds: kind, &p.epochs: number && v >= cell.LeastEpoch,
-		&p.dates: isDate, &p.timed: isDate && stamp.HasClock, &p.clocks: stamped && !stamp.HasDate,
-	} {
+	count := func(counter *int, yes bool) {
 		if yes {
 			*counter++
 		}
 	}
+	count(&p.numbers, number || flag)
+	count(&p.shares, flag || number && v >= 0 && v <= 1)
+	count(&p.epochs, number && v >= cell.LeastEpoch)
+	count(&p.kinds, kind)
+	count(&p.dates, isDate)
+	count(&p.timed, isDate && stamp.HasClock)
+	count(&p.clocks, stamped && !stamp.HasDate)
 }
 
 // mostly reports whether a count is that of most of the filled cells.
