@@ -102,8 +102,8 @@ func (s *State) toolsets() Toolsets {
 
 func (m *mindState) choose(toolset string, engaged bool) {
 	if toolset != "" {
-		others := slices.DeleteFunc(slices.Clone(m.Toolsets), func(c toolsetChoice) bool { return c.Name == toolset })
-		m.Toolsets = append(others, toolsetChoice{toolset, engaged})
+		m.Toolsets = slices.DeleteFunc(slices.Clone(m.Toolsets), func(c toolsetChoice) bool { return c.Name == toolset })
+		m.Toolsets = append(m.Toolsets, toolsetChoice{toolset, engaged})
 	}
 }
 

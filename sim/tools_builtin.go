@@ -65,8 +65,9 @@ func (t *tools) speak(ctx context.Context, errand *actor.Errand, call mind.Call,
 		return reused, nil
 	} else if !ok && t.say != nil && !t.sealed {
 		var failed error
-		if err := t.host.outside(func() { failed = t.say(ctx, u) }); err != nil || failed != nil {
-			return resultOf("", cmp.Or(err, failed)), nil
+		unknown := t.host.outside(func() { failed = t.say(ctx, u) })
+		if sent := resultOf("", cmp.Or(unknown, failed)); !sent.ok {
+			return sent, nil
 		}
 	}
 	if t.onSaid != nil {

@@ -88,7 +88,7 @@ func (i *Item) digest() [sha256.Size]byte {
 // in memory when it has none.
 type Store struct {
 	file   *os.File
-	memory []Item // when there is no file
+	memory []Item  // when there is no file
 	ends   []int64 // ends[h] is where item h's record ends; ends[0], the header's
 
 	words    map[string]uint64
