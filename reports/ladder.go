@@ -25,7 +25,7 @@ func WriteLadder(dir string, l *ablation.Ladder, echarts []byte) error {
 	}
 	page.Add(chart.Notice(l.Label))
 	for _, notice := range l.Notices {
-		page.Add(chart.Notice(notice))
+		page.Add(chart.Notice("Note: " + notice + "."))
 	}
 	err := os.MkdirAll(filepath.Join(dir, "figures"), 0o755)
 	add := func(name string, figure chart.Figure) {
@@ -106,7 +106,11 @@ func forest(l *ablation.Ladder, task, metric string) (chart.Figure, bool) {
 			}
 		}
 	}
-	figure.X.Min, figure.X.Max = math.Floor(reach[0]*10.5)/10, math.Ceil(reach[1]*10.5)/10
+	step := 0.1
+	if reach[1]-reach[0] > 0.6 {
+		step = 0.2
+	}
+	figure.X.Min, figure.X.Max = step*math.Floor(1.05*reach[0]/step), step*math.Ceil(1.05*reach[1]/step)
 	return figure, len(rows) > 0
 }
 
@@ -146,7 +150,7 @@ func costs(l *ablation.Ladder, metric string) chart.Figure {
 		if !ok || rung.Control != "" {
 			continue
 		}
-		series := chart.Series{Name: rung.Name, Style: chart.Scatter, Size: 11, X: []float64{perCell(rung.Tokens, rung)}, Y: []float64{score.Mean}}
+		series := chart.Series{Name: rung.Name, Style: chart.Scatter, Size: 11, X: []float64{perCell(rung.Tokens, rung)}, Y: []float64{score.Mean}, Labels: []string{rung.Name}}
 		if score.Low != nil {
 			series.Low, series.High = []float64{*score.Low}, []float64{*score.High}
 		}

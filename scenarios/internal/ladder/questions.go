@@ -2,8 +2,6 @@ package ladder
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +9,6 @@ import (
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input"
 	"github.com/orrery/orrery/internal/input/table"
-	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/trace/ablation"
 	"github.com/orrery/orrery/scenarios/internal/marking"
 )
@@ -42,12 +39,15 @@ func (s *Study) readQuestions(p *Plan) error {
 		return err
 	}
 	defer file.Close()
-	ids := map[string]bool{}
+	ids, categories := map[string]bool{}, map[string]string{}
 	for _, ev := range s.Events {
 		ids[ev.ID] = true
 	}
 	add := func(line int, fields map[string][]string) error {
 		q, err := s.parseQuestion(fields, ids)
+		spelled := fmt.Sprint(marking.Words(q.Category)) // a category keeps its first spelling
+		categories[spelled] = cmp.Or(categories[spelled], q.Category)
+		q.Category = categories[spelled]
 		if s.Questions = append(s.Questions, q); err != nil {
 			return fault.At(p.Questions, line, 0, "%w", err)
 		}
@@ -143,62 +143,6 @@ func (s *Study) parseQuestion(fields map[string][]string, ids map[string]bool) (
 		return q, fmt.Errorf(`this has no "answer" to be scored on; add one, or score by evidence alone`)
 	}
 	return q, nil
-}
-
-// score marks a reply in each way that was asked for. found are the ids of the events that came to mind.
-func (r *runner) score(ctx context.Context, q *question, reply string, found []string, judge *chat.Models) (marks []mark, err error) {
-	best := func(score func(answer, key string) float64) (most float64) {
-		for _, key := range q.Answers {
-			most = max(most, score(reply, key))
-		}
-		return most
-	}
-	for _, metric := range r.Scoring {
-		m := mark{Metric: metric}
-		switch {
-		case metric == "exact":
-			m.Value = best(marking.Exact)
-		case metric == "f1":
-			m.Value = best(marking.F1)
-		case metric == "evidence":
-			m.Value = marking.Recall(found, q.Evidence)
-		case !r.dry:
-			if m.Value, err = verdict(ctx, judge, q, reply); err != nil {
-				return nil, fmt.Errorf("the judge: %w", err)
-			}
-		}
-		marks = append(marks, m)
-	}
-	return marks, nil
-}
-
-// judging quotes the texts as JSON, so that a reply cannot pass for an instruction. It never names the rung.
-func judging(q *question, reply string) chat.Request {
-	quoted, _ := json.Marshal(map[string]any{"question": q.Text, "right_answers": q.Answers, "reply": reply}) // strings only
-	return chat.Prompt("You grade a reply to a question. Does it give one of the right answers? Wording does not matter. Answer with one word: yes or no.", string(quoted))
-}
-
-func judgeRole(settings *chat.Settings) chat.Role {
-	if settings.Auxiliary.Set() {
-		return chat.Auxiliary
-	}
-	return chat.Main
-}
-
-func verdict(ctx context.Context, judge *chat.Models, q *question, reply string) (float64, error) {
-	role := chat.Main
-	if judge.Has(chat.Auxiliary) {
-		role = chat.Auxiliary
-	}
-	said, _, err := judge.Ask(ctx, role, judging(q, reply), q.Text, reply)
-	if err != nil {
-		return 0, err
-	}
-	words := marking.Mentioned(said.Text, "yes", "no", "true", "false", "incorrect", "wrong", "not correct")
-	if len(words) == 0 && !marking.Mentions(said.Text, "correct") {
-		return 0, fmt.Errorf("%s said neither yes nor no", said.Model)
-	}
-	return marking.Point(len(words) == 0 || words[0] == "yes" || words[0] == "true"), nil
 }
 
 func (q *question) expected() string {
