@@ -41,10 +41,11 @@ var (
 	// layouts finds the files that matter in a bundle. The first that matches any counts.
 	layouts = []*regexp.Regexp{
 		regexp.MustCompile(`(^|/)trace/events\.parquet$`),
+		regexp.MustCompile(`(^|/)_chat\.txt$`),
 		regexp.MustCompile(`(^|/)conversations(-\d+)?\.json$`),
 		regexp.MustCompile(`^([^/]+/)?result\.json$`),
 		discordFile,
-		regexp.MustCompile(`(?i)(^|/)(_chat|[^/]*whatsapp[^/]*)\.txt$`),
+		regexp.MustCompile(`(?i)whatsapp[^/]*\.txt$`),
 		regexp.MustCompile(`(?i)\.mcap$`),
 		regexp.MustCompile(`(?i)\.(csv|tsv|txt|log|jsonl?|ndjson|parquet|arrow|feather)(\.gz)?$`),
 		regexp.MustCompile(`(?i)\.html?$`), // to say what is wrong with them
@@ -137,7 +138,14 @@ func (im *importer) members(top string, all []member, budget int64) error {
 	im.several, im.inside = im.several || len(chosen) > 1, true
 	im.sink.Interleaved = len(chosen) > 1
 	im.sink.Enter(top, false)
-	im.sink.Tally(0, len(all)-len(chosen)-len(names), "other files in it, which were not read")
+	if others := len(all) - len(chosen) - len(names); others > 0 {
+		read := map[string]bool{}
+		for _, m := range slices.Concat(names, chosen) {
+			read[m.path] = true
+		}
+		first := max(0, slices.IndexFunc(all, func(m member) bool { return !read[m.path] }))
+		im.sink.Notice(0, "other files in it, which were not read: %d, such as %q", others, all[first].path)
+	}
 	for _, m := range names {
 		if err := im.member(top, m, im.slack.Names); err != nil {
 			return err

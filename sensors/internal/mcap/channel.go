@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/cell"
 	"github.com/orrery/orrery/sensors/internal/gather"
 	"github.com/orrery/orrery/sensors/internal/lines"
 	"github.com/orrery/orrery/sim/event"
@@ -151,8 +152,12 @@ func (c *channel) read(sink *gather.Sink, logged uint64, data []byte) (err error
 	} else if left := f.long + len(f.numbers) + len(f.texts); left > 0 {
 		sink.Tally(0, left, fmt.Sprintf("fields on %.80q that were not read (labels, lists of over %d, NaN)", c.topic, maxItems))
 	}
+	at := time.Unix(int64(logged/1e9), int64(logged%1e9)).UTC()
+	if logged < cell.LeastEpoch*1e9 && !sink.Start.IsZero() { // a simulation's clock, or one that started with the robot
+		at = sink.Start.Add(time.Duration(logged))
+	}
 	for i := range events {
-		events[i].Time = time.Unix(int64(logged/1e9), int64(logged%1e9)).UTC()
+		events[i].Time = at
 		if err := sink.Add(&events[i], 0); err != nil {
 			return err
 		}

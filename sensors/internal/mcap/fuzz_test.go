@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"testing"
+	"time"
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input"
@@ -57,6 +58,14 @@ func TestEitherByteOrderAndEitherVersionOfCDR(t *testing.T) {
 		if sink := readBytes(t, recorded("cdr", "int8 a\nfloat64 b", []byte(message))); sink.Count != 2 {
 			t.Errorf("%q gives %d events", message, sink.Count)
 		}
+	}
+}
+
+func TestAClockThatStartsAtZeroCountsFromTheGivenStart(t *testing.T) {
+	file, err := input.FromReader("t", bytes.NewReader(recorded("json", "", []byte("1"))))
+	sink := gather.New(gather.Settings{Start: time.Date(2024, 3, 14, 8, 0, 0, 0, time.UTC)})
+	if err != nil || Read(file, sink) != nil || !sink.First.Equal(sink.Start) {
+		t.Errorf("it starts at %v: %v", sink.First, err)
 	}
 }
 
