@@ -58,7 +58,8 @@ func TestRecordingsAsTheirOwnLibraryWritesThem(t *testing.T) {
 2024-03-14T08:00:00 /s.count=-1.099511627776e+12`, `fields on "/s" that were not read (labels, lists of over 12, NaN): 2`)
 
 	plain := content("NONE")
-	wantEvents(t, plain[:strings.Index(plain, `{"value": 2}`)], Options{},
+	start, _, _ := strings.Cut(plain, `{"value": 2}`)
+	wantEvents(t, start, Options{},
 		"2024-03-14T08:00:00.01 /door.open=1\n2024-03-14T08:00:00.03 /door.open=0\n2024-03-14T08:00:00.05 /door.open=1", "cut short; the 3 messages")
 	wantFault(t, strings.Replace(plain, `{"value": 2}`, `{"value": 7}`, 1), Options{}, "t: the recording is damaged after message 6: a chunk fails its checksum")
 	wantFault(t, strings.Replace(plain, "MCAP0", "MCAP1", 1), Options{}, "t: the recording has MCAP version '1'")

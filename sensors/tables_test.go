@@ -98,6 +98,8 @@ func TestColumnsDecideTheKinds(t *testing.T) {
 		{"time,stress\n" + at + ",4\n" + at + ",1", Options{}, at + " stress=4\n" + at + " stress=1", nil},
 		{"A,B,C,D\n" + at + ",Bo,Hi,4", Options{Map: "text=c,B=from,stress=D:1..7"}, at + " stimulus 0.5 0\n" + at + " Bo: Hi", nil},
 		{at + ",The lamp is on.\n" + at + ",It is off.", Options{Map: "kind=scene,text=column2"}, at + " scene The lamp is on.\n" + at + " scene It is off.", []string{"no header"}},
+		{"Plot 7\n#,\"Date Time, GMT-05:00\",T\n1,03/13/24 07:00:00 AM,21", Options{}, at + " T=21", []string{"the header is on line 2"}},
+		{"time_utc,T\n" + at + ",21", Options{Timezone: "Asia/Tokyo"}, at + " T=21", nil},
 		{"time,T,RH\n" + at + ",21,40", Options{}, at + " T=21\n" + at + " RH=40", nil},
 		{"time,person,mood,comment\n" + at + ",Bo,3,\n" + at + ",Bo,4,\n" + at + ",Bo,5,Better.", Options{},
 			at + " mood=3\n" + at + " mood=4\n" + at + " mood=5\n" + at + " Bo: Better.", nil},

@@ -43,7 +43,7 @@ func (t *Table) openText(expected func(string) bool) error {
 	}
 	header, from := records[at], records[at].line+1
 	if at > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("The header is on line %d; the %d lines above it were skipped.", header.line, header.line-1))
+		t.Notes = append(t.Notes, fmt.Sprintf("The header is on line %d; what is above it was skipped.", header.line))
 	}
 	for _, name := range header.fields {
 		t.Names = append(t.Names, strings.TrimSpace(strings.TrimPrefix(name, "# ")))

@@ -21,6 +21,7 @@ var usual = map[string][]string{
 	"kind": {"kind"},
 	"text": strings.Fields(`text message content contents body msg messagetext messagebody utterance transcript tweet fulltext comment
 		nachricht mensaje mensagem messaggio texte texto bericht сообщение текст 消息 内容`),
+	//nolint:misspell // other languages
 	"from": strings.Fields(`from sender author speaker user username sendername authorname fromname displayname screenname nickname nick
 		person participant contact who role von absender autor auteur remitente de автор отправитель userid senderid authorid`),
 	"value":   strings.Fields(`value val reading measurement state result wert valor valeur`),
@@ -35,6 +36,8 @@ var usual = map[string][]string{
 var (
 	// unit is how a name ends that says its unit or zone: "Time (s)", "t_ms", "date [UTC]".
 	unit = regexp.MustCompile(`^(.+?)(?: ?[(\[](.*)[)\]]| (s|sec|secs|seconds|ms|us|ns|min|h|utc|gmt|local))$`)
+	// namedZone is how a logger says the zone of its times: "Date Time, GMT-05:00".
+	namedZone = regexp.MustCompile(`\b(?:utc|gmt)(?: ?[+-]\d\d?(?::?\d\d)?)?\b`)
 	// bookkeeping is the names of numbers that are no readings.
 	bookkeeping = regexp.MustCompile(`^(|#|no|nr|row|index|idx|tick|unnamed: \d+|index level \d+|time ns|.* id|id)$`)
 	// sources is the names of columns that tell several loggers in one table apart.

@@ -201,8 +201,9 @@ func (p *plan) infer() error {
 	chat := p.from != absent && (p.text == absent || 2*p.profiles[p.text].present > p.profiles[p.time].present)
 	for i := 0; i < len(p.letters) && !chat && !p.mapped["value"]; i++ {
 		c := &p.profiles[i]
+		otherTime := c.mostly(c.epochs) && slices.Contains(usual["time"], p.letters[i])
 		if !p.taken[i] && (numbers(c) || c.filled == 0) && !bookkeeping.MatchString(cell.Fold(p.table.Names[i])) &&
-			!(c.mostly(c.epochs) && slices.Contains(usual["time"], p.letters[i])) && !slices.Contains(sources, p.letters[i]) {
+			!otherTime && !slices.Contains(sources, p.letters[i]) {
 			p.taken[i], p.sensors = true, append(p.sensors, i)
 		}
 	}

@@ -93,11 +93,11 @@ func (r *reader) read(row int, cells []string) (err error) {
 			gather.Clip(strings.TrimSpace(cells[r.time]+" "+r.cell(r.clock))), r.table.Names[r.time])
 	}
 	r.base = event.Event{Time: at, ID: r.cell(r.id)}
-	before := r.sink.Count
+	before := r.sink.Count + r.sink.Skipped
 	if r.kind != absent || r.only != "" && r.only != event.Sensor {
 		return r.stated()
 	}
-	if err = r.inferred(); err == nil && r.sink.Count == before {
+	if err = r.inferred(); err == nil && r.sink.Count+r.sink.Skipped == before {
 		r.sink.Skip(row, "rows without a text or a value")
 	}
 	return err
@@ -105,8 +105,9 @@ func (r *reader) read(row int, cells []string) (err error) {
 
 // stated reads a row whose kind is given, and so must have that kind's fields.
 func (r *reader) stated() (err error) {
-	e, ok := r.base, true
+	e := r.base
 	if e.Kind = r.only; r.kind != absent {
+		var ok bool
 		if e.Kind, ok = kindNamed(strings.TrimSpace(r.cell(r.kind))); !ok {
 			names := []string{"message", "speech", "scene", "stimulus", "sensor", "tool"}
 			return r.table.Fault(r.row, "unknown kind %q%s", gather.Clip(r.cell(r.kind)), cmp.Or(fault.Suggest(r.cell(r.kind), names), "; use one of "+strings.Join(names, ", ")))

@@ -81,7 +81,7 @@ func (p *plan) dates() (timeReader, error) {
 	if seen && !column.Evident() && p.sink.Dates == "" {
 		p.sink.Notice(0, "dates were read as %s; --dates names another order", order.Words())
 	}
-	_, suffix := key(name)
+	zone, _ := cell.Zone(namedZone.FindString(cell.Fold(name))) // nil unless the name has a good one
 	return func(row int, cells []string) (time.Time, error) {
 		s, ok := p.stamp(cells)
 		if !ok {
@@ -94,7 +94,10 @@ func (p *plan) dates() (timeReader, error) {
 		if !ok || s.Unknown != "" {
 			return day, p.table.Fault(row, "%q in column %q is not a date in the form %s; correct it or delete the row", cells[p.time], name, order.Words())
 		}
-		s.Zoned = s.Zoned || suffix == "utc" || suffix == "gmt"
+		if zone != nil && !s.Zoned {
+			_, seconds := day.In(zone).Zone()
+			s.Zoned, s.Offset = true, time.Duration(seconds)*time.Second
+		}
 		return p.sink.Moment(day, &s, row), nil
 	}, nil
 }

@@ -176,7 +176,7 @@ func (c *channel) events() (events []event.Event) {
 			finite = append(finite, n)
 		}
 	}
-	defer func() { f.numbers = append(finite, others...) }()
+	defer func() { f.numbers = slices.Concat(finite, others) }()
 	lone := len(f.numbers) == 1
 	id, _ := pull(&f.texts, "id")
 	kind, _ := pull(&f.texts, "kind")
