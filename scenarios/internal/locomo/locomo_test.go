@@ -16,6 +16,7 @@ import (
 	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/internal/testenv"
+	"github.com/orrery/orrery/nexus"
 	"github.com/orrery/orrery/scenarios/internal/marking"
 )
 
@@ -128,6 +129,30 @@ func TestOtherFilesAreBadInput(t *testing.T) {
 	} {
 		if _, err := Read(write(t, []byte(text))); !fault.Is(err) {
 			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func TestTheMethodNexusIsTheDefaultRecall(t *testing.T) {
+	c := must(Read(testenv.Data(t, "locomo/locomo6.json")))(t)[1]
+	c.Turns, c.Questions = c.Turns[:200], c.Questions[:30]
+	memory := must(nexus.Open(t.Context(), nexus.Options{Embedder: must(models.NewEmbedder(models.Hashing, models.Options{}))(t)}))(t)
+	defer memory.Close()
+	for _, turn := range c.Turns {
+		must(memory.Observe(t.Context(), nexus.Observation{Key: turn.ID, From: turn.Speaker, Text: turn.Captioned, Time: turn.Time}))(t)
+	}
+	for i, found := range retrieve(t, c, "") {
+		var got, want []string
+		for _, place := range found[:10] {
+			got = append(got, c.Turns[place].ID)
+		}
+		for _, item := range must(memory.Recall(t.Context(), nexus.Query{Text: c.Questions[i].Text, Time: c.Turns[199].Time}))(t).Items {
+			if item.Kind == nexus.KindObservation {
+				want = append(want, item.Key)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: %v, and a plain Recall gives %v", c.Questions[i].Text, got, want)
 		}
 	}
 }
