@@ -145,7 +145,10 @@ const events = new EventSource(address("stream"));
 let frameAsked = false;
 events.onmessage = (message) => {
   const news = JSON.parse(message.data);
-  Object.assign(feed, news);
+  // A new connection sends every section, and a panel that is drawn again would lose what is being typed in it.
+  for (const [name, section] of Object.entries(news)) {
+    if (JSON.stringify(section) !== JSON.stringify(feed[name])) feed[name] = section;
+  }
   if ("error" in news) warn(news.error ?? "");
   connected = true;
   if (frameAsked) return;
