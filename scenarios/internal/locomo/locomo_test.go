@@ -143,7 +143,7 @@ func TestTheMethodNexusIsTheDefaultRecall(t *testing.T) {
 	}
 	for i, found := range retrieve(t, c, "") {
 		var got, want []string
-		for _, place := range found[:10] {
+		for _, place := range found[:min(10, len(found))] {
 			got = append(got, c.Turns[place].ID)
 		}
 		for _, item := range must(memory.Recall(t.Context(), nexus.Query{Text: c.Questions[i].Text, Time: c.Turns[199].Time}))(t).Items {
