@@ -87,7 +87,7 @@ func printNotices(w io.Writer, notices []string) {
 }
 
 func printEstimate(w io.Writer, e *app.LadderEstimate) {
-	fmt.Fprintf(w, "%d cells: %d rungs and controls × %d tasks × %d replicates\n", e.Cells, len(e.Rungs), len(e.Tasks), e.Replicates)
+	fmt.Fprintf(w, "cells   %d (rungs and controls %d, tasks %d, replicates %d)\n", e.Cells, len(e.Rungs), len(e.Tasks), e.Replicates)
 	fmt.Fprintf(w, "mind    %s\ncalls   about %d\ntokens  about %d in and %d out\n", plain(e.Mind), e.Calls, e.InputTokens, e.OutputTokens)
 	if e.Cost > 0 {
 		fmt.Fprintf(w, "cost    about %.4g\n", e.Cost)

@@ -85,6 +85,7 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (_ *ablati
 				return nil, fmt.Errorf("the result of cell %d cannot be read: %w", n, err)
 			}
 		}
+		results.Values[n] = nil // or a large ladder would be held twice
 	}
 	l := a.result(results)
 	return l, a.save(dir, l, results.Errors)

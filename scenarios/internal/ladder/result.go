@@ -104,8 +104,8 @@ func (a *analysis) caveats(l *ablation.Ladder) (notices []string) {
 		notices = append(notices, "the replicates are identical, so they are one observation and no confidence is drawn from them"+byQuestion)
 	case verdict(ablation.TooFew):
 		notices = append(notices, fmt.Sprintf("one %s gives no interval and no verdict%s", a.Cluster, byQuestion))
-	case a.Cluster != "question" && a.Replicates < fewClusters && len(l.Comparisons) > 0:
-		notices = append(notices, fmt.Sprintf("with only %d %ss, bootstrap intervals run narrow; the verdicts allow for that", a.Replicates, a.Cluster))
+	case len(l.Comparisons) > 0 && l.Comparisons[0].Clusters < fewClusters:
+		notices = append(notices, fmt.Sprintf("with only %d %ss, bootstrap intervals run narrow; the verdicts allow for that", l.Comparisons[0].Clusters, a.Cluster))
 	}
 	for _, k := range a.Contrasts {
 		if len(k.Plus) == 1 && !k.Control && a.showSame(k.Plus[0], k.Minus[0]) {
