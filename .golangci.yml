@@ -87,6 +87,7 @@ linters:
             - github.com/orrery/orrery/internal/fault
             - github.com/orrery/orrery/internal/params
             - github.com/orrery/orrery/internal/trace
+            - github.com/orrery/orrery/internal/input
           deny: *ours
         sensors:
           files: ["**/sensors/**", "!$test"]

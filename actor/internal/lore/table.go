@@ -3,8 +3,6 @@
 package lore
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/orrery/orrery/actor/internal/digest"
@@ -58,9 +56,9 @@ func (t *Table[V]) Put(key Key, value V) {
 
 // Rows lists the entries in order of key.
 func (t *Table[V]) Rows() (rows []Row[V]) {
-	byKey := func(a, b Key) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) }
-	for _, key := range slices.SortedFunc(maps.Keys(t.rows), byKey) {
-		rows = append(rows, Row[V]{key, t.rows[key]})
+	for key, value := range t.rows {
+		rows = append(rows, Row[V]{key, value})
 	}
+	slices.SortFunc(rows, func(a, b Row[V]) int { return slices.Compare(a.Key[:], b.Key[:]) })
 	return rows
 }

@@ -1,9 +1,6 @@
 package lore
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // Wiring counts how often two beliefs were shown together. A belief paired with itself counts its showings.
 type Wiring = Table[float64]
@@ -45,15 +42,17 @@ func Fade(w *Wiring) {
 // actor's mind would join all others into a single group.
 func Clusters(w *Wiring) (clusters [][]uint64) {
 	wired := map[uint64][]uint64{}
+	var firsts []uint64 // in order, as the rows are
 	for _, row := range w.Rows() {
 		a, b := row.Key[0], row.Key[1]
 		either := w.Get(Key{a, a}) + w.Get(Key{b, b}) - row.Value
 		if a != b && row.Value >= often && row.Value >= loyal*either {
 			wired[a], wired[b] = append(wired[a], b), append(wired[b], a)
+			firsts = append(firsts, a)
 		}
 	}
 	seen := map[uint64]bool{}
-	for _, first := range slices.Sorted(maps.Keys(wired)) {
+	for _, first := range firsts {
 		var cluster []uint64
 		for next := []uint64{first}; len(next) > 0; next = next[1:] {
 			if belief := next[0]; !seen[belief] {

@@ -133,7 +133,7 @@ func (e *Engine) centre(b *Belief) error {
 	var failure error
 	if b.Text, failure = e.Model.sum(b); failure != nil {
 		e.fail(b.Sources[0], b.Mechanism)
-		return nil
+		return nil //nolint:nilerr // it is recorded, and the rest of the night goes on
 	}
 	category, _, whyNot := Classify(b.Text, e.isPerson)
 	if whyNot == "" && category != b.Category {

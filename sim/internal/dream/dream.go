@@ -196,7 +196,7 @@ func (e *Engine) Distil(f Failure) (done bool, err error) {
 	text, failure := e.Model.lesson(f, sources)
 	if failure != nil {
 		e.fail(f.Content, actor.ByLessons)
-		return false, nil
+		return false, nil //nolint:nilerr // it is recorded, and the rest of the night goes on
 	}
 	if n := len([]rune(text)); n < shortest || n > longest {
 		e.drop(f.Content, actor.ByLessons, "it is not 15 to 250 characters long")
