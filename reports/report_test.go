@@ -117,7 +117,7 @@ func TestOnlyALongSilenceIsFolded(t *testing.T) {
 		{Tick: 100, Time: start}, {Tick: 900, Time: start + day/2}, {Tick: 905, Time: start + 3*day}, {Tick: 1400, Time: start + 9*day},
 		{Tick: 1401, Time: start + 9*day, Kind: "stimulus", Stress: new(0.8), Support: new(0.0)}, {Tick: 2000, Time: start + 20*day},
 	}))
-	e, err := readEvents(path, nil)
+	e, err := readEvents(path, nil, nil)
 	must(t, err)
 	if want := [][2]float64{{905 + settlingTicks, 1398}}; !slices.Equal(e.silences, want) {
 		t.Errorf("got %v", e.silences)
