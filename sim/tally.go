@@ -120,7 +120,7 @@ func (s *Summary) addModels(earlier []ModelUse) {
 		}
 		use := &s.Roles[at]
 		use.Calls, use.Cached, use.Failed, use.Retries = use.Calls+was.Calls, use.Cached+was.Cached, use.Failed+was.Failed, use.Retries+was.Retries
-		use.Truncated, use.Shortened, use.Estimated = use.Truncated+was.Truncated, use.Shortened+was.Shortened, use.Estimated+was.Estimated
+		use.Unserved, use.Truncated, use.Shortened, use.Estimated = use.Unserved+was.Unserved, use.Truncated+was.Truncated, use.Shortened+was.Shortened, use.Estimated+was.Estimated
 		use.InputTokens, use.OutputTokens, use.Cost = use.InputTokens+was.InputTokens, use.OutputTokens+was.OutputTokens, use.Cost+was.Cost
 	}
 }

@@ -6,9 +6,13 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/orrery/orrery/sim/view"
 )
 
 // feed keeps browsers up to date. One goroutine asks the run for a view, however many
@@ -55,7 +59,7 @@ func (f *feed) publish(sections map[string][]byte) {
 }
 
 func (f *feed) run(ctx context.Context) {
-	var shown map[string][]byte
+	shown, stale := sight{}, true
 	for {
 		var senses <-chan time.Time
 		if f.viewers.Load() > 0 && f.source.Senses != nil {
@@ -65,7 +69,7 @@ func (f *feed) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-f.source.Changed:
-			shown = nil
+			stale = true
 		case <-f.joined:
 		case <-senses:
 		}
@@ -74,10 +78,10 @@ func (f *feed) run(ctx context.Context) {
 			continue
 		}
 		began := time.Now()
-		if shown == nil {
-			shown = f.look(ctx)
+		if stale {
+			shown, stale = f.look(ctx, shown), false
 		}
-		f.publish(f.beside(shown))
+		f.publish(f.beside(shown.sections))
 		time.Sleep(shortestGap - time.Since(began))
 	}
 }
@@ -93,15 +97,36 @@ func (f *feed) beside(shown map[string][]byte) map[string][]byte {
 	return sections
 }
 
-func (f *feed) look(ctx context.Context) map[string][]byte {
+// sight is a view with its sections encoded.
+type sight struct {
+	view     *view.View // nil if there is an error instead
+	sections map[string][]byte
+}
+
+// look takes over from an earlier sight the long lists that have not changed, as most ticks change none.
+func (f *feed) look(ctx context.Context, earlier sight) sight {
 	v, err := f.source.Now(ctx)
 	if err != nil {
-		return encode(map[string]any{"error": err.Error()})
+		return sight{nil, encode(map[string]any{"error": err.Error()})}
 	}
-	return encode(map[string]any{
+	values := map[string]any{
 		"error": nil, "run": v.Run, "now": v.Now, "outline": v.Outline, "stream": v.Stream, "chat": v.Chat, "scene": v.Scene,
 		"decisions": v.Decisions, "points": v.Points, "trail": v.Trail, "beliefs": v.Beliefs, "review": v.Review,
-	})
+	}
+	sections := map[string][]byte{}
+	if was := earlier.view; was != nil {
+		for name, same := range map[string]bool{
+			"outline": slices.Equal(v.Outline, was.Outline), "stream": slices.Equal(v.Stream, was.Stream), "chat": slices.Equal(v.Chat, was.Chat),
+			"points": slices.Equal(v.Points, was.Points), "trail": slices.Equal(v.Trail, was.Trail), "beliefs": reflect.DeepEqual(v.Beliefs, was.Beliefs),
+		} {
+			if section := earlier.sections[name]; same && section != nil {
+				sections[name] = section
+				delete(values, name)
+			}
+		}
+	}
+	maps.Copy(sections, encode(values))
+	return sight{v, sections}
 }
 
 func encode(values map[string]any) map[string][]byte {

@@ -42,7 +42,7 @@ var page = sync.OnceValues(func() (html, policy string) {
 func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 	html, policy := page()
 	// The encoder escapes < and >, so no text can end the element that holds this.
-	first := changes(map[string][]byte{}, s.feed.beside(s.feed.look(r.Context())))
+	first := changes(map[string][]byte{}, s.feed.beside(s.feed.look(r.Context(), sight{}).sections))
 	html = strings.Replace(html, ">FIRST<", ">"+string(first)+"<", 1)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", policy)
