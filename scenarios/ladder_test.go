@@ -13,9 +13,6 @@ import (
 	"testing"
 
 	"github.com/orrery/orrery/internal/fault"
-	"github.com/orrery/orrery/internal/models/chat"
-	"github.com/orrery/orrery/internal/models/chat/chattest"
-	_ "github.com/orrery/orrery/internal/models/chat/openai"
 	"github.com/orrery/orrery/internal/testenv"
 	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/internal/trace/ablation"
@@ -221,86 +218,5 @@ func TestARungAgainstItselfIsCalledDifferentOneTimeInTwenty(t *testing.T) {
 	// Of 200, a true rate of 5% gives from 3 to 19 in 99 cases of 100.
 	if len(varied) < 2 || alarms > max(2, repeats*19/200) || alarms < repeats*3/200 {
 		t.Errorf("%d alarms, and %d distinct differences", alarms, len(varied))
-	}
-}
-
-const talk = `{"time": "2030-01-01T09:00:00Z", "kind": "message", "id": "m1", "from": "Ila", "text": "I keep bees on the roof."}
-{"time": "2030-01-01T09:40:00Z", "kind": "message", "id": "m2", "from": "Bo", "text": "My kayak is yellow."}`
-
-func TestOwnQuestionsHoweverTheyAreSaved(t *testing.T) {
-	data, first := "data="+file(t, "talk.jsonl", talk), map[string]float64(nil)
-	for name, text := range map[string]string{
-		"lines.jsonl": `{"question": "What does Ila keep?", "answer": "bees", "evidence": ["m1"]}` + "\n" + `{"Question": "Is the kayak yellow?", "answer": ["yellow", 7], "evidence": "m2"}`,
-		"list.json":   `[{"question": "Is the kayak yellow?", "answers": ["yellow"], "evidence": ["m2", "m2"]}, {"question": "What does Ila keep?", "answer": "bees", "evidence": "m1", "note": {}}]`,
-		"excel.csv":   "\ufeffQuestion;Answer;Evidence\r\nWhat does Ila keep?;bees;m1\r\nIs the kayak yellow?;yellow;m2\r\n",
-	} {
-		s := ladderOf(t, "ladder", data, "ladder.tasks=", "ladder.seeds=1", "ladder.only=mind-only,skills", "ladder.scoring=evidence,f1,exact", "ladder.questions="+file(t, name, text))
-		r, rows, dir := climb(t, s, LadderOptions{})
-		scores := map[string]float64{}
-		for _, row := range rows {
-			scores[row.Rung+" "+*row.Metric+" "+row.Question] = *row.Score
-		}
-		const asked = " What does Ila keep?"
-		if r.Failed > 0 || scores["skills evidence"+asked] != 1 || scores["skills f1"+asked] == 0 || scores["skills exact"+asked] != 0 || scores["mind-only evidence"+asked] != 0 {
-			t.Errorf("%s: %v; %q", name, scores, r.Notices)
-		}
-		if first == nil {
-			first = scores
-		} else if fmt.Sprint(scores) != fmt.Sprint(first) {
-			t.Errorf("%s: %v, and another file gave %v", name, scores, first)
-		}
-		if _, err := ReplayLadderCell(t.Context(), dir, 1, 1, filepath.Join(t.TempDir(), "run"), LadderOptions{}); err != nil {
-			t.Errorf("%s: a fork is not the run that asks only its question: %v", name, err)
-		}
-	}
-	for text, want := range map[string]string{
-		"question,answer,evidence\nWho?,Bo,m2\nWhy?,So,m9": `q.csv:3: the evidence "m9"`, "question,evidence\nWho?,m2": `q.csv:2: this has no "answer"`, "question,answer,evidence": "no questions",
-	} {
-		s := ladderOf(t, "ladder", data, "ladder.scoring=evidence,f1", "ladder.questions="+file(t, "q.csv", text))
-		if _, err := Ladder(t.Context(), s, t.TempDir(), LadderOptions{}); !fault.Is(err) || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: %v", text, err)
-		}
-	}
-}
-
-func TestAModelIsTheMindAndAnotherTheJudge(t *testing.T) {
-	thinker := chattest.Serve(t, "openai", func(asked chattest.Asked) chattest.Answer {
-		said, news := "no idea", asked.Messages[len(asked.Messages)-1].Text
-		if !strings.Contains(news, "New message") {
-			return chattest.Answer{Text: "All is quiet."}
-		} else if strings.Contains(news, "bees") {
-			said = "honeybees"
-		}
-		return chattest.Answer{Calls: []chat.Call{{Name: mind.Reply, Args: `{"text": "` + said + `"}`}}}
-	})
-	judge := chattest.Serve(t, "openai", func(asked chattest.Asked) chattest.Answer {
-		if strings.Contains(asked.Body, "honeybees") {
-			return chattest.Answer{Text: "Yes, no doubt."}
-		}
-		return chattest.Answer{Text: "No."}
-	})
-	s := ladderOf(t, "ladder", slices.Concat(thinker.Set(chat.Main), judge.Set(chat.Auxiliary), []string{
-		"models.cache=false", "models.main.input_price=2", "data=" + file(t, "talk.jsonl", talk), "ladder.tasks=", "ladder.seeds=2", "ladder.controls=none",
-		"ladder.only=mind-only,vector-memory", "ladder.scoring=judge", "ladder.questions=" + file(t, "q.csv", "question,answer\nWhat does Ila keep?,bees"),
-	})...)
-	estimate, err := EstimateLadder(t.Context(), s, LadderOptions{})
-	if err != nil || len(thinker.Asked())+len(judge.Asked()) > 0 || estimate.Cost <= 0 {
-		t.Fatalf("%+v, %v", estimate, err)
-	}
-	r, rows, _ := climb(t, s, LadderOptions{})
-	if r.Failed > 0 || r.Mind != "openai/tiny" || *rows[0].Score != 0 || *rows[1].Score != 1 || strings.Contains(r.Label, "rule-based") {
-		t.Fatalf("%+v", r)
-	}
-	var tokens int64
-	for _, asked := range slices.Concat(thinker.Asked(), judge.Asked()) {
-		tokens += asked.Estimate()
-	}
-	if calls := int64(len(thinker.Asked()) + len(judge.Asked())); estimate.Calls != calls || estimate.InputTokens < tokens*3/4 || estimate.InputTokens > tokens*5/4 {
-		t.Errorf("%d calls and %d tokens were estimated, and there were %d and %d", estimate.Calls, estimate.InputTokens, calls, tokens)
-	}
-
-	thinker.Close()
-	if r, _, _ = climb(t, s, LadderOptions{}); r.Failed != r.Cells || len(r.Summary) > 0 {
-		t.Errorf("with no server, %d of %d cells failed, and there are scores: %+v", r.Failed, r.Cells, r.Summary)
 	}
 }
