@@ -78,7 +78,8 @@ func (e *Engine) settle(ctx context.Context) error {
 		}
 		effect := r.InFlight()[at]
 		h.inherited = effect.ID <= e.inherited
-		result, done := world.Result{}, true
+		var result world.Result
+		done := true
 		if h.flights == nil {
 			result = e.do(context.WithoutCancel(ctx), effect)
 		} else {

@@ -75,7 +75,7 @@ const (
 	shownQuotes   = 4
 	longestLine   = 4000 // characters
 	longestLabel  = 240
-	cachedItems   = 4096
+	cachedItems   = 1536
 )
 
 func newPortrait(e *Engine, m *Manifest) *portrait {

@@ -19,7 +19,7 @@ import (
 type Idle struct {
 	Seconds   float64        `json:"seconds"`
 	Unwatched float64        `json:"unwatched"`
-	Watched   float64        `json:"watched"` // with a client on the stream, which also takes five pictures a second
+	Watched   float64        `json:"watched"` // with a client on the stream, which also takes pictures as the page does
 	Camera    *camera.Status `json:"camera,omitempty"`
 }
 
@@ -55,7 +55,7 @@ func idle(ctx context.Context, dir string, o *Options) (_ *Idle, err error) {
 	picture := func() {}
 	if eye != nil {
 		run(eye.Run)
-		picture = func() { eye.JPEG() }
+		picture = viewer(eye)
 		// The first looks at a scene are work, not idleness.
 		if _, err := share(r.ctx, 5*time.Second, failed, nil); err != nil {
 			return nil, err
@@ -73,6 +73,22 @@ func idle(ctx context.Context, dir string, o *Options) (_ *Idle, err error) {
 		result.Camera = new(eye.Status())
 	}
 	return result, err
+}
+
+// viewer is to be called five times a second. Like the page, it takes a picture each
+// time while the scene moves, and one in two seconds once it is still.
+func viewer(eye *camera.Camera) func() {
+	var changed int
+	var moved, fetched time.Time
+	return func() {
+		if status := eye.Status(); status.Looks+status.Dropped != changed {
+			changed, moved = status.Looks+status.Dropped, time.Now()
+		}
+		if time.Since(moved) <= 3*time.Second || time.Since(fetched) >= 2*time.Second {
+			fetched = time.Now()
+			eye.JPEG()
+		}
+	}
 }
 
 // share waits, and returns the part of that time for which the process ran.
@@ -98,7 +114,7 @@ func share(ctx context.Context, span time.Duration, failed <-chan error, often f
 			if err != nil {
 				return 0, err
 			}
-			ran := math.Round(1e3*(after.User+after.System-before.User-before.System)) / 1e3
+			ran := max(0, math.Round(1e3*(after.User+after.System-before.User-before.System))/1e3)
 			return ran / time.Since(began).Seconds(), nil
 		}
 	}

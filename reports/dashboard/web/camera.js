@@ -2,9 +2,13 @@
 
 let watching = false, fetchingFrame = false;
 
+/** How many frames had shown a change, when that last rose, and when a picture was last asked for. */
+const motion = { frames: 0, seen: 0, fetched: -Infinity };
+
 /** @type {(camera: Camera|undefined, present: boolean) => void} */
 function showCamera(camera, present) {
   watching = Boolean(camera?.connected && !camera.ended) && present;
+  if (camera && camera.looks + camera.dropped !== motion.frames) Object.assign(motion, { frames: camera.looks + camera.dropped, seen: performance.now() });
   label("sight-note", camera ? `${counted(camera.looks, "look")}, ${whole(camera.dropped)} dropped` : "");
   if (camera) $("sight-note").title = `${camera.source}, described by ${camera.sight}`;
   let why = "Waiting for a picture…";
@@ -31,6 +35,10 @@ $("frame").onload = $("frame").onerror = (/** @type {Event} */ event) => {
 /** @type {() => void} */
 function fetchFrame() {
   if (!watching || fetchingFrame || document.hidden) return;
+  // Each picture costs the actor an encoding, so a still scene gets one in two seconds.
+  const now = performance.now();
+  if (now - motion.seen > 3000 && now - motion.fetched < 2000) return;
+  motion.fetched = now;
   fetchingFrame = true;
   $("frame").src = address("camera.jpg", { at: Date.now() });
 }
