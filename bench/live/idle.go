@@ -78,12 +78,14 @@ func idle(ctx context.Context, dir string, o *Options) (_ *Idle, err error) {
 // viewer is to be called five times a second. Like the page, it takes a picture each
 // time while the scene moves, and one in two seconds once it is still.
 func viewer(eye *camera.Camera) func() {
-	var changed int
+	changed := math.MaxInt
 	var moved, fetched time.Time
 	return func() {
-		if status := eye.Status(); status.Looks+status.Dropped != changed {
-			changed, moved = status.Looks+status.Dropped, time.Now()
+		status := eye.Status()
+		if status.Looks+status.Dropped > changed {
+			moved = time.Now()
 		}
+		changed = status.Looks + status.Dropped
 		if time.Since(moved) <= 3*time.Second || time.Since(fetched) >= 2*time.Second {
 			fetched = time.Now()
 			eye.JPEG()

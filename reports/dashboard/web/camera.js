@@ -3,12 +3,15 @@
 let watching = false, fetchingFrame = false;
 
 /** How many frames had shown a change, when that last rose, and when a picture was last asked for. */
-const motion = { frames: 0, seen: 0, fetched: -Infinity };
+const motion = { frames: NaN, seen: -Infinity, fetched: -Infinity };
 
 /** @type {(camera: Camera|undefined, present: boolean) => void} */
 function showCamera(camera, present) {
   watching = Boolean(camera?.connected && !camera.ended) && present;
-  if (camera && camera.looks + camera.dropped !== motion.frames) Object.assign(motion, { frames: camera.looks + camera.dropped, seen: performance.now() });
+  if (camera) {
+    if (camera.looks + camera.dropped > motion.frames) motion.seen = performance.now();
+    motion.frames = camera.looks + camera.dropped;
+  }
   label("sight-note", camera ? `${counted(camera.looks, "look")}, ${whole(camera.dropped)} dropped` : "");
   if (camera) $("sight-note").title = `${camera.source}, described by ${camera.sight}`;
   let why = "Waiting for a picture…";
