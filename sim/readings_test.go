@@ -21,7 +21,7 @@ func TestSharedReadingsAreMadeOnce(t *testing.T) {
 				t.Error(err)
 				return
 			}
-			defer r.close() //nolint:errcheck // were it to close the embedder, the others would fail
+			defer r.close() // were it to close the embedder, the others would fail
 			if readings, err := r.read(t.Context(), "rain", "sun", "rain"); err != nil || &readings[0].Vector[0] != &readings[2].Vector[0] {
 				t.Errorf("a repeated text was read twice, or not at all: %v", err)
 			} else {

@@ -54,7 +54,7 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (_ *ablati
 		if err != nil {
 			return nil, err
 		}
-		defer r.Close() //nolint:errcheck // the results are whole by then
+		defer r.Close() // the results are whole by then
 		job.Runner = r
 	} else if s.extras.Mind != nil || len(s.extras.Tasks) > 0 {
 		return nil, fault.Errorf("a worker has no tasks or mind of yours, so this ladder runs on one machine")
