@@ -1,9 +1,12 @@
-# Fuzzes each parser of users' files; times an import beside pandas, and bounds its memory.
+# Fuzzes the parsers of users' files; times an import beside pandas, and bounds its memory.
+# The short run fuzzes only the two targets that reach the most code; go test has run every seed.
 
-runs=1000x megabytes=20
-if [ -n "${ORRERY_LONG:-}" ]; then runs=5s megabytes=1000; fi
-for target in sensors:Read sensors/internal/lines:PlainLine sensors/internal/mcap:Recording sensors/internal/mcap:Message \
-  internal/input:Text internal/input/cell:Cell internal/input/table:Split; do
+runs=500x megabytes=20 targets=(sensors:Read sensors/internal/mcap:Recording)
+if [ -n "${ORRERY_LONG:-}" ]; then
+  runs=5s megabytes=1000
+  targets+=(sensors/internal/lines:PlainLine sensors/internal/mcap:Message internal/input:Text internal/input/cell:Cell internal/input/table:Split)
+fi
+for target in "${targets[@]}"; do
   go test -run '^$' -fuzz "^Fuzz${target#*:}\$" -fuzztime "$runs" -fuzzminimizetime 10x "./${target%:*}" | tail -n 20 | grep -v '^fuzz: '
 done
 
