@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -149,14 +150,13 @@ func TestATornTailIsCutBackAndSaid(t *testing.T) {
 	}
 }
 
-var newSample = flag.Bool("new-sample", false, "record testdata/run-1, which must not exist")
+var newSample = flag.Bool("new-sample", false, "record the sample of this build's equations, which must not exist")
 
-// sample copies the committed run of format 1, which every later build must open.
-func sample(t *testing.T) (string, *Manifest) {
-	const source = "testdata/run-1"
+// sample copies the committed run of a version of the equations, which every later build must open.
+func sample(t *testing.T, equations int) (string, *Manifest) {
+	source := fmt.Sprint("testdata/run-", equations)
 	if _, err := os.Stat(source); err != nil && *newSample {
-		events := (*story())[:5]
-		must(Run(t.Context(), source, setupWith(t, "run.tail=20"), &events, Options{}))
+		must(Run(t.Context(), source, setupWith(t, "run.tail=24h", "pulse.timeout=60", "schedule.shortest_rest=1800"), story(), Options{}))
 	}
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
@@ -165,17 +165,19 @@ func sample(t *testing.T) (string, *Manifest) {
 	return dir, must(ReadManifest(dir))
 }
 
-func TestTheSampleOfFormatOneOpensWhole(t *testing.T) {
-	dir, m := sample(t)
-	if v := verify(t, dir, &m.Summary); v.Recomputed != (m.Equations == actor.Equations) {
-		t.Errorf("%+v", v)
-	}
-	if in := must(Inspect(t.Context(), dir, 15, Options{})); in.Event.Text != secret || len(in.Recalls) == 0 {
-		t.Errorf("%+v", in)
-	}
-	fork := must(Fork(t.Context(), dir, t.TempDir(), Branch{At: m.Ticks}, Options{}))
-	if fork.Beliefs != m.Beliefs || fork.Memories != m.Memories {
-		t.Errorf("carried on, it has %+v", fork)
+func TestEverySampleOpensWhole(t *testing.T) {
+	for equations := 1; equations <= actor.Equations; equations++ {
+		dir, m := sample(t, equations)
+		if v := verify(t, dir, &m.Summary); v.Recomputed != (equations == actor.Equations) {
+			t.Errorf("%+v", v)
+		}
+		if in := must(Inspect(t.Context(), dir, 15, Options{})); in.Event.Text != secret || len(in.Recalls) == 0 {
+			t.Errorf("%+v", in)
+		}
+		fork := must(Fork(t.Context(), dir, t.TempDir(), Branch{At: m.Ticks}, Options{}))
+		if fork.Beliefs != m.Beliefs || fork.Memories != m.Memories {
+			t.Errorf("carried on, it has %+v", fork)
+		}
 	}
 }
 
@@ -205,7 +207,7 @@ func TestARunUnderOtherEquationsOpensAndIsCarriedOn(t *testing.T) {
 }
 
 func TestANewerFormatIsRefusedByName(t *testing.T) {
-	dir, m := sample(t)
+	dir, m := sample(t, 1)
 	m.Format = 2
 	if err := m.write(dir); err != nil {
 		t.Fatal(err)

@@ -7,8 +7,14 @@ diff <(echo "$want") <(world "$CI_TMP/orrery-v3")
 diff <(echo "$want") <(world env GODEBUG=cpu.fma=off "$ORRERY")
 echo "first-day under GOAMD64 v1 and v3, and with FMA off: $want"
 
-# The committed sample and the pinned World, where fusing is the default.
-"$CI_TMP/orrery-v3" replay sim/testdata/run-1
+# The committed run and the pinned World, where fusing is the default.
+samples=(sim/testdata/run-*)
+replays() { "$@" replay "${samples[-1]}" --json | grep '"recomputed":true' | grep -o '"world":"[0-9a-f]*"'; }
+want=$(replays "$ORRERY")
+GOARCH=arm64 CGO_ENABLED=0 go build -o "$CI_TMP/orrery-arm64" ./cmd/orrery
+diff <(echo "$want") <(replays "$CI_TMP/orrery-v3")
+diff <(echo "$want") <(replays qemu-aarch64-static -L /usr/aarch64-linux-gnu "$CI_TMP/orrery-arm64")
+echo "${samples[-1]} recomputed on amd64 v1 and v3, and on arm64: $want"
 GOARCH=arm64 CGO_ENABLED=0 go test -count=1 -exec 'qemu-aarch64-static -L /usr/aarch64-linux-gnu' \
   -run 'TestOneWorldOnEveryProcessor|Example' ./actor ./kernels/exact
 
