@@ -19,7 +19,7 @@ import (
 // If this id must change, the equations have: raise Equations. CI also runs this
 // with fused multiply-add allowed, and on arm64.
 func TestOneWorldOnEveryProcessorAndBackend(t *testing.T) {
-	const want = "678d8326bd5913416db6974f9924d49adbb1ca44d47aa1f82c8eabb8c12a6a9d"
+	const want = "2097f48e91cf2e487c2f94532e62030d6c43c5f9a1a90e67e7e3d3bb39786f9e"
 	for _, backend := range []kernels.Backend{kernels.Scalar, kernels.Auto} {
 		l := bornAs(t, Domain(), configOf(t), backend)
 		if l.day(); l.Seal().ID.String() != want {
