@@ -38,3 +38,9 @@ if [ -n "${ORRERY_LONG:-}" ]; then
 else
   "$ORRERY" bench tick --peers --ticks 10000 --memories 50000 --steps 4 --rounds 1
 fi
+
+if [ -n "${ORRERY_LONG:-}" ]; then
+  "$ORRERY" bench pulse --peers
+else
+  "$ORRERY" bench pulse --peers --beliefs 40 --memories 200 --factor 2 --pulses 50
+fi
