@@ -71,6 +71,7 @@ func TestWhatsAppInManyLocales(t *testing.T) {
 		"۱۴۰۲/۱۲/۲۴، ۱۵:۰۵ - ", "14/3/2567 15:05 - ", "14/3/67 15:05 น. - ", "14/03/2024, 15:05 uur - ",
 		"[3/14/24, 3:05:00\u202fPM] ", "[14.03.24, 15:05:00] ", "[2024/3/14 15:05:00] ", "[14/03/2024, 15.05.00] ", "[15:05:00 14/3/24] ",
 		"[3:05 PM, 3/14/2024] ", "\u200f[14.3.2024, 15:05:00] ", "14/03/2024 15:05:00: ",
+		"2024. 03. 14. du. 3:05 - ", "2024-03-14 3:05 nm. - ", "3/14/24, 3:05 ng hapon - ", "14/3/24, பிற்பகல் 3:05 - ", "14/3/24, બપોરે 3:05 - ",
 	} {
 		if trace := wantEvents(t, heading+"Ila: tea: green\n", Options{}, "2024-03-14T15:05:00 Ila: tea: green"); trace.Format != "whatsapp" {
 			t.Errorf("%q was taken for %q", heading, trace.Format)
@@ -96,6 +97,20 @@ func TestWhatsAppTellsMessagesFromWhatIsNot(t *testing.T) {
 	wantEvents(t, "[14.03.24, 09:00:00] Familie: \u200eNachrichten sind verschlüsselt.\n\u200e[14.03.24, 09:01:00] \u202aBo\u202c: \u200eBild weggelassen\n"+
 		"[14.03.24, 09:02:00] Bo: \u200eStandort: https://maps.example/1\n", Options{},
 		"2024-03-14T09:01:00 Bo: Bild weggelassen\n2024-03-14T09:02:00 Bo: Standort: https://maps.example/1", "skipped system lines: 1")
+}
+
+func TestWhatsAppTellsAPasteFromAnotherExport(t *testing.T) {
+	const entry, read = "[14/03/2024, 09:00:00] Bo: a\n", "2024-03-14T09:00:00 Bo: a\n"
+	for _, pasted := range []string{"[08:00, 12/03/2024] Cy: old\n", "[12/03/2024, 08:00] Cy: old\n"} {
+		wantEvents(t, entry+pasted+entry, Options{}, read+pasted+read, "kept as text")
+	}
+	wantEvents(t, strings.Repeat(entry, 20)+strings.Repeat("15.03.24, 10:00 - Cy: b\n", 5), Options{},
+		strings.Repeat(read, 20)+strings.Repeat("2024-03-15T10:00:00 Cy: b\n", 5), "mixes 2 ways")
+	wantEvents(t, "[14/03/2024, 09:00:00] Bo: \u200e<attached: 1.jpg>", Options{}, "2024-03-14T09:00:00 Bo: <attached: 1.jpg>")
+}
+
+func TestAToolsResultMayBeAnObject(t *testing.T) {
+	wantEvents(t, `[{"role": "tool", "name": "weather", "content": {"temp": 3}}]`, Options{}, `2025-01-01T09:00:00 tool weather  true {"temp": 3}`)
 }
 
 func TestTheOrderOfDayAndMonthIsProvedOrAskedFor(t *testing.T) {

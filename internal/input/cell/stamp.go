@@ -35,7 +35,8 @@ var (
 	// Monthly series have no day, and some programs write dates without marks.
 	yearMonth = regexp.MustCompile(`^\d{4}-\d\d$`)
 	compact   = regexp.MustCompile(`^((?:19|20)\d\d)([01]\d)([0-3]\d)(?:[t_ -]?([0-2]\d)([0-5]\d)([0-5]\d)?(z|[+-]\d{4})?)?$`)
-	dotted    = strings.NewReplacer("a. m", "am", "p. m", "pm", "a.m", "am", "p.m", "pm", "π.μ", "πμ", "μ.μ", "μμ", "ق.ظ", "قظ", "ب.ظ", "بظ", "״", "", "ö.ö", "öö", "ö.s", "ös")
+	dotted    = strings.NewReplacer("a. m", "am", "p. m", "pm", "a.m", "am", "p.m", "pm", "π.μ", "πμ", "μ.μ", "μμ", "ق.ظ", "قظ", "ب.ظ", "بظ", "״", "", "ö.ö", "öö", "ö.s", "ös",
+		" de. ", " am ", " du. ", " pm ") // Hungarian; without their dots, these are fillers
 )
 
 // ParseStamp takes apart a date or time in any usual spelling, digits and language.

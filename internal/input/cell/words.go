@@ -44,11 +44,16 @@ var (
 		"ch chiều tối ptg petang sore م مساءً بظ بعدازظهر عصر अपराह्न शाम 下午 傍晚 午後 夕方 오후 저녁 אחהצ":                                    afternoon,
 		"noon mittags mediodía siang trưa tengah दोपहर 中午 昼 정오 ظهر":                                                                  midday,
 		"night midnight nachts noche noite nuit notte malam đêm ночи रात 晚上 午夜 半夜 夜 밤 شب":                                            night,
+
+		"vm umaga सकाळी पहाटे સવારે সকাল ভোর முற்பகல் காலை ಪೂರ್ವಾಹ್ನ ఉదయం":                morning,
+		"nm hapon संध्याकाळी सायंकाळी સાંજે বিকাল সন্ধ্যা பிற்பகல் மாலை ಅಪರಾಹ್ನ సాయంత్రం": afternoon,
+		"tanghali दुपारी બપોરે দুপুর நண்பகல் మధ్యాహ్నం":                                   midday,
+		"gabi hatinggabi रात्री રાત્રે রাত্রি இரவு రాత్రి":                                night,
 	})
 
 	fillers = index(map[string]bool{
-		"t at on of in the st nd rd th um uhr à le du de del la las a l après às as da alle ore di om s kl klo o godz r г в о ч น เวลา hari lúc h hs hrs min": true,
-		"mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday":                                                true,
+		"t at on of in the st nd rd th um uhr à le du de del la las a l après às as da alle ore di om s kl klo o godz r г в о ч น เวลา hari lúc h hs hrs min ng": true,
+		"mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday":                                                   true,
 	})
 
 	// yearFirst are the marks of the languages that always write year, month, day.

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"bytes"
+	"encoding/base64"
 	"errors"
 	"io"
 	"strings"
@@ -107,6 +109,28 @@ func (t *Table) startArrow(data *io.SectionReader) (*arrow.Schema, batches, erro
 	}, nil
 }
 
+// typesIn returns the columns' types in an Arrow schema in base 64.
+func typesIn(encoded string) (map[string]arrow.DataType, error) {
+	raw, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil || len(raw) == 0 {
+		return nil, err
+	}
+	data := io.NewSectionReader(bytes.NewReader(raw), 0, int64(len(raw)))
+	if err := checkArrowSchema(data, false); err != nil {
+		return nil, err
+	}
+	stream, err := ipc.NewReader(data, ipc.WithMetadataSizeLimit(data.Size()), ipc.WithBodySizeLimit(data.Size()))
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Release()
+	types := map[string]arrow.DataType{}
+	for _, field := range stream.Schema().Fields() {
+		types[field.Name] = field.Type
+	}
+	return types, nil
+}
+
 // bounded refuses the vast buffers that a damaged file asks for.
 type bounded struct {
 	memory.Allocator
@@ -133,6 +157,9 @@ func spellArrow(column arrow.Array, i int) string {
 	switch column := column.(type) {
 	case *array.Dictionary:
 		return spellArrow(column.Dictionary(), column.GetValueIndex(i))
+	case *array.Duration:
+		kind, _ := column.DataType().(*arrow.DurationType)
+		return spellDuration(int64(column.Value(i)), kind.Unit.Multiplier())
 	case *array.Timestamp:
 		kind, _ := column.DataType().(*arrow.TimestampType)
 		return spellTime(column.Value(i).ToTime(kind.Unit), kind.TimeZone != "")

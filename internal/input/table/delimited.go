@@ -145,10 +145,16 @@ func findHeader(text string, expected func(string) bool) (separator byte, record
 	best := -1
 	// Tab comes first so that a lone column is not split at its decimal commas.
 	for _, candidate := range []byte("\t,;| ") {
-		found, widest := sample(text, candidate), 0
+		found, widest, begun := sample(text, candidate), 0, false
 		for i, r := range found[:min(len(found), headerRows)] {
 			filled := len(slices.DeleteFunc(slices.Clone(r.fields), func(f string) bool { return f == "" }))
 			followed := i+1 < len(found) && len(found[i+1].fields) == len(r.fields)
+			// What stands above the first row of data is more likely its header than a line of the preamble is.
+			begun = begun || opensData(r)
+			above := followed && !begun && opensData(found[i+1])
+			if above && r.fields[0] == "" && filled > 0 {
+				filled++ // pandas gives its index no name
+			}
 			score, data := filled, slices.ContainsFunc(r.fields, isTime)
 			switch known := !data && slices.ContainsFunc(r.fields, expected); {
 			case candidate == ' ' && (!known || !followed):
@@ -167,6 +173,9 @@ func findHeader(text string, expected func(string) bool) (separator byte, record
 			if score > named && filled == 1 && (i+1 == len(found) || slices.ContainsFunc(found[i+1:min(i+4, len(found))], func(r record) bool { return len(r.fields) > 1 })) {
 				score = filled
 			}
+			if score *= 2; above {
+				score++
+			}
 			if score > best {
 				best, separator, records, at = score, candidate, found, i
 			}
@@ -181,18 +190,20 @@ func findHeader(text string, expected func(string) bool) (separator byte, record
 	return separator, records, at
 }
 
-// hasRowNames reports whether the rows start with a rising row number that the
+func opensData(r record) bool { return isTime(r.fields[0]) || cell.IsNumber(r.fields[0]) }
+
+// hasRowNames reports whether each row starts with a number of its own that the
 // header has no name for. Numbers split at their decimal commas also make one
 // field too many, but leave no decimal point and end the row in bare digits.
 func hasRowNames(body []record, names int) bool {
-	last, filled, split := -1, false, true
+	seen, filled, split := map[int]bool{}, false, true
 	// The last record may be cut by the end of the sample, or be one of totals.
 	for _, r := range body[:max(min(2, len(body)), len(body)-1)] {
 		number, err := strconv.Atoi(r.fields[0])
-		if len(r.fields) <= names || !blank(r.fields[names+1:]) || err != nil || number <= last {
+		if len(r.fields) <= names || !blank(r.fields[names+1:]) || err != nil || seen[number] {
 			return false
 		}
-		last = number
+		seen[number] = true
 		filled = filled || r.fields[names] != ""
 		split = split && cell.Digits(r.fields[names]) && !strings.Contains(strings.Join(r.fields, ""), ".") && !isTime(r.fields[1])
 	}

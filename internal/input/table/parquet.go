@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/float16"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 )
@@ -20,6 +22,12 @@ const (
 	maxBlock = 2 << 30
 )
 
+// leaf is a column of plain values.
+type leaf struct {
+	parquet.LeafColumn
+	meant arrow.DataType // nil unless its writer said
+}
+
 func (t *Table) openParquet() error {
 	t.Format, t.Typed, t.numbered = "parquet", true, true
 	data, err := t.File.Random()
@@ -27,15 +35,17 @@ func (t *Table) openParquet() error {
 		return err
 	}
 	var file *parquet.File
-	var leaves []parquet.LeafColumn
+	var leaves []leaf
 	if err := t.decode("Parquet", func() (err error) {
 		if file, err = parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)); err != nil {
 			return err
 		}
 		t.Version, _ = file.Lookup(versionKey)
+		meant := t.arrowTypes(file)
 		for _, path := range file.Schema().Columns() {
-			if leaf, _ := file.Schema().Lookup(path...); leaf.MaxRepetitionLevel == 0 {
-				leaves, t.Names = append(leaves, leaf), append(t.Names, strings.Join(path, "."))
+			if column, _ := file.Schema().Lookup(path...); column.MaxRepetitionLevel == 0 {
+				name := strings.Join(path, ".")
+				leaves, t.Names = append(leaves, leaf{column, meant[name]}), append(t.Names, name)
 			} else if !slices.Contains(t.Nested, path[0]) {
 				t.Nested = append(t.Nested, path[0])
 			}
@@ -56,6 +66,16 @@ func (t *Table) openParquet() error {
 	return nil
 }
 
+// arrowTypes reads the schema that pandas and Polars keep beside the columns, since
+// Parquet itself stores a duration as a bare integer.
+func (t *Table) arrowTypes(file *parquet.File) (types map[string]arrow.DataType) {
+	schema, _ := file.Lookup("ARROW:schema")
+	if t.decode("Arrow", func() (err error) { types, err = typesIn(schema); return err }) != nil {
+		t.Notes = append(t.Notes, "Its Arrow schema cannot be read, so any durations are bare numbers.")
+	}
+	return types
+}
+
 func checkParquetSize(meta *format.FileMetaData, size int64) error {
 	cells := 0.0
 	for _, group := range meta.RowGroups {
@@ -72,7 +92,7 @@ func checkParquetSize(meta *format.FileMetaData, size int64) error {
 	return nil
 }
 
-func (t *Table) scanGroup(group parquet.RowGroup, leaves []parquet.LeafColumn, wanted []bool, visit func([]string) error) error {
+func (t *Table) scanGroup(group parquet.RowGroup, leaves []leaf, wanted []bool, visit func([]string) error) error {
 	readers := make([]parquet.ColumnChunkValueReader, len(leaves))
 	defer func() {
 		for _, reader := range readers {
@@ -96,7 +116,7 @@ func (t *Table) scanGroup(group parquet.RowGroup, leaves []parquet.LeafColumn, w
 				for got := 0; got < rows; {
 					n, err := readers[c].ReadValues(values[:rows-got])
 					for i, v := range values[:n] {
-						block[(got+i)*width+c] = spell(v, leaf.Node.Type())
+						block[(got+i)*width+c] = leaf.spell(v)
 					}
 					if got += n; err != nil && (got < rows || !errors.Is(err, io.EOF)) {
 						return fmt.Errorf("column %q ends early: %w", t.Names[c], err)
@@ -124,11 +144,22 @@ func spellTime(t time.Time, zoned bool) string {
 	return t.UTC().Format("2006-01-02T15:04:05.999999999")
 }
 
-func spell(v parquet.Value, kind parquet.Type) string {
+// spellDuration gives seconds.
+func spellDuration(count int64, unit time.Duration) string {
+	return strconv.FormatFloat(float64(count)/float64(time.Second/unit), 'f', -1, 64)
+}
+
+func (c *leaf) spell(v parquet.Value) string {
 	if v.IsNull() {
 		return ""
 	}
-	if logical := kind.LogicalType(); logical != nil {
+	switch meant := c.meant.(type) {
+	case *arrow.DurationType:
+		return spellDuration(integer(v).Int64(), meant.Unit.Multiplier())
+	case *arrow.Float16Type:
+		return float16.FromLEBytes(v.ByteArray()).String()
+	}
+	if logical := c.Node.Type().LogicalType(); logical != nil {
 		switch l := logical.Value.(type) {
 		case *format.TimestampType:
 			perSecond := int64(time.Second / l.Unit.Value.Duration())

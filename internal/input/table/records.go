@@ -11,8 +11,12 @@ import (
 // objects give dotted names.
 func (t *Table) openRecords() error {
 	t.Format, t.Typed = "json", true
+	list, err := t.unwrap()
+	if err != nil {
+		return err
+	}
 	columns := map[string]int{}
-	err := t.eachRecord(func(j *input.JSON, name string) error {
+	err = t.eachRecord(list, func(j *input.JSON, name string) error {
 		if j.Peek() == '[' && name != "args" {
 			if len(t.Nested) < 100 && !slices.Contains(t.Nested, name) {
 				t.Nested = append(t.Nested, name)
@@ -26,7 +30,7 @@ func (t *Table) openRecords() error {
 	}, func(int) error { return nil })
 	t.scan = func(_ []bool, visit func(int, []string) error) error {
 		cells, given, lacking := make([]string, len(t.Names)), 0, gaps(0)
-		return t.eachRecord(func(j *input.JSON, name string) (err error) {
+		return t.eachRecord(list, func(j *input.JSON, name string) (err error) {
 			column, known := columns[name]
 			if !known {
 				return j.Skip()
@@ -46,7 +50,8 @@ func (t *Table) openRecords() error {
 	return err
 }
 
-func (t *Table) eachRecord(field func(j *input.JSON, name string) error, end func(line int) error) error {
+// eachRecord visits the records at the top of the file, or those of the list under a key.
+func (t *Table) eachRecord(list string, field func(j *input.JSON, name string) error, end func(line int) error) error {
 	return t.File.JSON(func(j *input.JSON) error {
 		line := 0
 		var members func(prefix string) error
@@ -61,12 +66,21 @@ func (t *Table) eachRecord(field func(j *input.JSON, name string) error, end fun
 				return field(j, prefix+key)
 			})
 		}
-		return j.Items(func() error {
+		record := func() error {
 			line = 0
 			if err := members(""); err != nil {
 				return err
 			}
 			return end(max(line, 1))
+		}
+		if list == "" {
+			return j.Items(record)
+		}
+		return j.Object(func(key string) error {
+			if key != list {
+				return j.Skip()
+			}
+			return j.List(record)
 		})
 	})
 }

@@ -95,8 +95,10 @@ func (p *pieces) UnmarshalJSON(raw []byte) error {
 		}
 		var wrapped struct{ Value loose } // the Assistants API's text
 		switch {
+		case object.Text == nil && object.Refusal == nil && object.Type == "" && object.ContentType == "":
+			*p = append(*p, piece{Text: string(item)}) // a tool's result that was never made a string
 		case object.Text == nil && object.Refusal == nil:
-			*p = append(*p, piece{Type: string(cmp.Or(object.Type, object.ContentType, "attachment"))})
+			*p = append(*p, piece{Type: string(cmp.Or(object.Type, object.ContentType))})
 		case json.Unmarshal(object.Text, &wrapped) == nil:
 			*p = append(*p, piece{Text: string(wrapped.Value)})
 		default:

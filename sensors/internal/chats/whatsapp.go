@@ -3,6 +3,8 @@ package chats
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,8 +26,25 @@ type heading struct {
 
 // style is how a phone writes its headings. One export has one.
 type style struct {
-	closing, separator byte
-	yearFirst          bool
+	closing   byte
+	marks     uint64
+	yearFirst bool
+}
+
+// marksOf packs the marks that follow a stamp's numbers. Messages that were copied out of
+// a chat and pasted differ from the export's own headings in these.
+func marksOf(stamp string) (marks uint64) {
+	afterDigit := false
+	for _, r := range stamp {
+		if cell.Invisible(r) {
+			continue
+		}
+		if afterDigit && unicode.IsPunct(r) {
+			marks = marks<<8 ^ uint64(r)
+		}
+		afterDigit = unicode.IsDigit(r)
+	}
+	return marks
 }
 
 func unseen(r rune) bool { return cell.Invisible(r) || unicode.IsSpace(r) }
@@ -50,7 +69,7 @@ func parseHeading(line string) (h heading, ok bool) {
 		}
 		h.text, h.rest = start[:end], strings.TrimPrefix(bare[end+len(closing):], " ")
 		if h.stamp, ok = cell.ParseStamp(h.text); ok && h.stamp.HasDate && h.stamp.HasClock {
-			h.style = style{closing[0], h.stamp.Separator, h.stamp.YearFirst()}
+			h.style = style{closing[0], marksOf(h.text), h.stamp.YearFirst()}
 			if closing != "]" && closing != ": " {
 				h.style.closing = '-'
 			}
@@ -62,26 +81,33 @@ func parseHeading(line string) (h heading, ok bool) {
 
 // IsWhatsApp reports whether a text starts as a WhatsApp export does.
 func IsWhatsApp(start []byte) bool {
-	number := 0
+	number, headings, quotes := 0, 0, 0
 	for line := range bytes.Lines(bytes.TrimSpace(start)) {
 		h, ok := parseHeading(string(line[:min(len(line), 400)]))
-		// A row of a table may have a date and a dash too, but with a separator between.
-		if ok && (h.stamp.Unknown == "" || number == 0) && strings.LastIndex(h.text, ",") < strings.LastIndexFunc(h.text, unicode.IsDigit) {
-			return true
+		// A row of a table may have a date and a dash too, but with a separator between, or within a quoted cell.
+		ok = ok && strings.LastIndex(h.text, ",") < strings.LastIndexFunc(h.text, unicode.IsDigit) && (headings > 0 || quotes%2 == 0)
+		if ok && (h.stamp.Unknown == "" || number == 0 || headings > 0) {
+			if headings++; headings > 1 || strings.ContainsAny(h.rest, ":：") { // one without a sender may be a table's title
+				return true
+			}
 		}
+		quotes += bytes.Count(line, []byte{'"'})
 		if number++; number == 20 {
 			break
 		}
 	}
-	return false
+	return headings == number && number > 0
 }
+
+const leastExport = 5 // headings
 
 // dialect is what the headings of one style say together.
 type dialect struct {
-	dates cell.Dates
-	doubt *cell.Doubt
-	order cell.Order
-	count int
+	dates       cell.Dates
+	doubt       *cell.Doubt
+	order       cell.Order
+	count       int
+	first, last int // lines
 }
 
 // surveyWhatsApp finds the styles that start entries, and the order of their dates.
@@ -95,22 +121,26 @@ func surveyWhatsApp(file *input.File, sink *gather.Sink) (map[style]*dialect, er
 		}
 		d := dialects[h.style]
 		if d == nil {
-			d = &dialect{dates: cell.Dates{Given: sink.Dates, Era: cell.Chats, Sorted: true}}
+			d = &dialect{dates: cell.Dates{Given: sink.Dates, Era: cell.Chats, Sorted: true}, first: number}
 			dialects[h.style], styles = d, append(styles, h.style)
 		}
 		if d.doubt == nil {
 			d.doubt = d.dates.See(&h.stamp, h.text, number)
 		}
-		d.count++
+		d.count, d.last = d.count+1, number
 		total++
 		return nil
 	}); err != nil {
 		return nil, err
 	}
-	// A few headings of another style were pasted into a message. Many are another export.
+	// A few headings of another style were pasted into a message. Many are another export,
+	// and so is a run of them after the first one's end.
 	if len(styles) > 1 && 3*dialects[styles[0]].count >= 2*total {
-		styles, dialects = styles[:1], map[style]*dialect{styles[0]: dialects[styles[0]]}
-	} else if len(styles) > 1 {
+		own := dialects[styles[0]]
+		maps.DeleteFunc(dialects, func(_ style, d *dialect) bool { return d != own && (d.first < own.last || d.count < leastExport) })
+		styles = slices.DeleteFunc(styles, func(s style) bool { return dialects[s] == nil })
+	}
+	if len(styles) > 1 {
 		sink.Notice(0, "it mixes %d ways of writing dates, and each was read by itself", len(styles))
 	}
 	for _, s := range styles {
@@ -183,7 +213,7 @@ func (w *whatsApp) finish() error {
 		text = strings.ReplaceAll(text, "\u200e", "")
 	}
 	switch text = strings.TrimSpace(text); {
-	case !ok, byApp && !w.heading.marked && !strings.Contains(text, "\n") && !strings.Contains(text, "://"):
+	case !ok, byApp && !w.heading.marked && !strings.HasPrefix(text, "<") && !strings.Contains(text, "\n") && !strings.Contains(text, "://"):
 		w.sink.Skip(w.line, "system lines")
 		return nil
 	case text == "":

@@ -40,11 +40,23 @@ var (
 	namedZone = regexp.MustCompile(`\b(?:utc|gmt)(?: ?[+-]\d\d?(?::?\d\d)?)?\b`)
 	// bookkeeping is the names of numbers that are no readings.
 	bookkeeping = regexp.MustCompile(`^(|#|no|nr|row|index|idx|tick|unnamed: \d+|index level \d+|time ns|.* id|id)$`)
+	camelID     = regexp.MustCompile(`[a-z]I[Dd]$`)
+	// owners is the names of columns that say where or on whom a reading was taken.
+	owners = strings.Fields(`device deviceid devicename room location station node host participant participantid subject subjectid patient patientid person user userid`)
 	// sources is the names of columns that tell several loggers in one table apart.
-	sources = strings.Fields(`sensor sensorname sensorid device deviceid devicename room location station node host name`)
+	sources = slices.Concat(strings.Fields(`sensor sensorname sensorid`), owners, []string{"name"})
+
+	calendarNames = [...][]string{{"year", "yr", "yyyy", "jahr"}, {"month", "mo", "mm", "monat"}, {"day", "dy", "dd", "tag"}}
+	clockNames    = strings.Fields(`time timeofday clock hhmm hhmmss zeit uhrzeit hora heure ora tid tijd aika`)
+	hourNames     = [...][]string{{"hour", "hh", "stunde"}, {"minute"}, {"second"}}
+
 	// labels is the names of a column that may hold kinds.
 	labels = []string{"type", "event", "eventtype"}
 )
+
+func isBookkeeping(name string) bool {
+	return bookkeeping.MatchString(cell.Fold(name)) || camelID.MatchString(name)
+}
 
 // key reduces a column's name to its letters and digits, and splits off its unit.
 func key(name string) (letters, suffix string) {

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/orrery/orrery/internal/input/cell"
 	"github.com/orrery/orrery/internal/input/table"
 	"github.com/orrery/orrery/sensors/internal/gather"
 	"github.com/orrery/orrery/sim/event"
@@ -23,7 +22,8 @@ type plan struct {
 	letters  []string // each column's key
 	taken    []bool
 
-	time, clock, kind, text, from, value, name, stress, support, id, args, ok int
+	time, kind, text, from, value, name, stress, support, id, args, ok int
+	spread
 
 	mapped  map[string]bool
 	only    event.Kind // of every row, by --map kind=…
@@ -47,7 +47,7 @@ func (p *plan) slots() map[string]*int {
 // for other files too, so that this one need not have all its columns.
 func makePlan(t *table.Table, sink *gather.Sink, profiles []profile, mapping *Mapping, shared bool) (*plan, error) {
 	p := &plan{table: t, sink: sink, profiles: profiles, taken: make([]bool, len(t.Names)),
-		mapped: map[string]bool{}, scales: map[int][2]float64{}, clock: absent, source: absent, erased: absent}
+		mapped: map[string]bool{}, scales: map[int][2]float64{}, spread: spread{clock: absent, half: absent}, source: absent, erased: absent}
 	for _, name := range t.Names {
 		letters, _ := key(name)
 		p.letters = append(p.letters, letters)
@@ -138,40 +138,6 @@ func (p *plan) claimAll(fits func(*profile) bool, names ...string) {
 	}
 }
 
-// findTime prefers dates under a usual name, then any dates, then numbers under a usual name.
-func (p *plan) findTime() error {
-	dates := func(c *profile) bool { return c.mostly(c.dates) }
-	clocks := func(c *profile) bool { return c.mostly(c.clocks) }
-	epochs := func(c *profile) bool { return c.mostly(c.epochs) }
-	var timelike []string
-	for _, letters := range p.letters {
-		if strings.Contains(letters, "time") || strings.Contains(letters, "date") || strings.Contains(letters, "stamp") || letters == "column1" {
-			timelike = append(timelike, letters)
-		}
-	}
-	for _, try := range []struct {
-		names []string
-		fits  func(*profile) bool
-	}{
-		{usual["time"], func(c *profile) bool { return c.mostly(c.timed) }}, {usual["time"], epochs}, {usual["time"], dates},
-		{p.letters, func(c *profile) bool { return dates(c) && !c.mostly(c.numbers) }}, {timelike, epochs},
-		{usual["time"], func(c *profile) bool { return c.mostly(c.numbers) || clocks(c) }}, {usual["time"], nil},
-	} {
-		if p.time == absent {
-			p.time = p.claim(try.names, try.fits)
-		}
-	}
-	if p.time == absent && p.table.Format == "json" && p.table.Nested != nil {
-		return p.table.Fault(0, "no key holds the time; if the records are in the list %q, save that list by itself", p.table.Nested[0])
-	} else if p.time == absent {
-		return p.table.Fault(0, "no column holds the time; name it with --map time=COLUMN, from %s", table.List(p.table.Names))
-	}
-	if c := &p.profiles[p.time]; p.clock == absent && dates(c) && c.timed == 0 {
-		p.clock = p.claim(slices.Concat(usual["time"], p.letters), clocks)
-	}
-	return nil
-}
-
 // infer works out the kinds of a table that has no column for them.
 func (p *plan) infer() error {
 	numbers := func(c *profile) bool { return c.mostly(c.numbers) }
@@ -189,8 +155,9 @@ func (p *plan) infer() error {
 	if p.claimAll(func(c *profile) bool { return c.numbers > 0 }, "value"); p.value != absent && len(p.sensors) <= 1 {
 		p.claimAll(nil, "name")
 	}
+	varies := func(c *profile) bool { return c.varies }
 	if p.name != absent && p.value != absent && len(p.sensors) <= 1 {
-		p.sensors = nil
+		p.sensors, p.source = nil, p.claim(owners, varies)
 		return nil
 	}
 	if p.value != absent && !p.mapped["value"] {
@@ -202,13 +169,13 @@ func (p *plan) infer() error {
 	for i := 0; i < len(p.letters) && !chat && !p.mapped["value"]; i++ {
 		c := &p.profiles[i]
 		otherTime := c.mostly(c.epochs) && slices.Contains(usual["time"], p.letters[i])
-		if !p.taken[i] && (numbers(c) || c.filled == 0) && !bookkeeping.MatchString(cell.Fold(p.table.Names[i])) &&
+		if !p.taken[i] && (numbers(c) || c.filled == 0) && !isBookkeeping(p.table.Names[i]) &&
 			!otherTime && !slices.Contains(sources, p.letters[i]) {
 			p.taken[i], p.sensors = true, append(p.sensors, i)
 		}
 	}
 	if p.source == absent && p.sensors != nil {
-		p.source = p.claim(sources, func(c *profile) bool { return c.varies })
+		p.source = p.claim(sources, varies)
 	}
 	if p.text == absent && p.stress == absent && p.support == absent && p.sensors == nil {
 		return p.table.Fault(0, "no column has a usual name for text, and none holds numbers; say what they are, as in --map from=COLUMN --map text=COLUMN, from %s",
@@ -222,11 +189,14 @@ func (p *plan) describe() {
 	var uses, unread []string
 	slots := p.slots()
 	for _, field := range fields {
-		if column := *slots[field]; column != absent && p.table.Names[column] != field {
-			uses = append(uses, field+"="+p.table.Names[column])
+		name := field
+		if column := *slots[field]; field == "time" {
+			name = p.ofTime(p.table.Names, "+")
+		} else if column != absent {
+			name = p.table.Names[column]
 		}
-		if field == "time" && p.clock != absent {
-			uses = []string{"time=" + p.table.Names[p.time] + "+" + p.table.Names[p.clock]}
+		if name != field && name != "" {
+			uses = append(uses, field+"="+name)
 		}
 	}
 	if uses != nil {

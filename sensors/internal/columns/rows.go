@@ -85,12 +85,12 @@ func (r *reader) read(row int, cells []string) (err error) {
 	case first && r.kind == absent && r.text == absent && !slices.ContainsFunc(cells, cell.IsNumber):
 		r.sink.Skip(row, "rows of units")
 		return nil
-	case cell.Missing(strings.TrimSpace(cells[r.time])) && r.kind == absent:
+	case r.kind == absent && slices.ContainsFunc(r.timeColumns(), func(column int) bool { return cell.Missing(strings.TrimSpace(cells[column])) }):
 		r.sink.Skip(row, "rows without a time")
 		return nil
 	default:
 		return r.table.Fault(row, "%q in column %q is not a time like the others; write it like 2025-03-01 09:00, or name another column with --map time=COLUMN",
-			gather.Clip(strings.TrimSpace(cells[r.time]+" "+r.cell(r.clock))), r.table.Names[r.time])
+			gather.Clip(strings.TrimSpace(r.ofTime(cells, " "))), r.table.Names[r.time])
 	}
 	r.base = event.Event{Time: at, ID: r.cell(r.id)}
 	before := r.sink.Count + r.sink.Skipped
@@ -206,11 +206,7 @@ func (r *reader) inferred() error {
 		}
 	}
 	for _, column := range r.sensors {
-		name := r.table.Names[column]
-		if source := strings.TrimSpace(r.cell(r.source)); source != "" {
-			name = source + "." + name
-		}
-		if err := r.reading(column, name); err != nil {
+		if err := r.reading(column, r.table.Names[column]); err != nil {
 			return err
 		}
 	}
@@ -265,6 +261,9 @@ func (r *reader) reading(column int, name string) error {
 	case name == "":
 		r.sink.Skip(r.row, "readings without a name")
 		return nil
+	}
+	if source := strings.TrimSpace(r.cell(r.source)); source != "" {
+		name = source + "." + name
 	}
 	e := r.base
 	e.Kind, e.Name, e.Value = event.Sensor, name, v

@@ -15,6 +15,8 @@ type profile struct {
 
 	filled, numbers, shares, kinds int
 	dates, timed, clocks, epochs   int
+	midnights, bareClocks, elapsed int
+	most                           float64 // of its numbers
 
 	first     string
 	varies    bool
@@ -88,7 +90,14 @@ func (p *profile) see(text string, row int) {
 	count(&p.kinds, kind)
 	count(&p.dates, isDate)
 	count(&p.timed, isDate && stamp.HasClock)
+	count(&p.midnights, isDate && stamp.HasClock && stamp.Clock == 0)
 	count(&p.clocks, stamped && !stamp.HasDate)
+	count(&p.bareClocks, cell.IsBareClock(text))
+	_, elapsed := cell.Elapsed(text)
+	count(&p.elapsed, elapsed)
+	if number {
+		p.most = max(p.most, v)
+	}
 }
 
 // mostly reports whether a count is that of most of the filled cells.

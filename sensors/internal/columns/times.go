@@ -30,9 +30,14 @@ var errNoTime = errors.New("not a time")
 // times chooses how to read the time column.
 func (p *plan) times(numbers *numberReader) (timeReader, error) {
 	switch c := &p.profiles[p.time]; {
-	case c.mostly(c.dates) && p.sink.TimeUnit == "":
+	case c.mostly(c.dates) && p.sink.TimeUnit == "", p.monthAndDay != nil:
 		return p.dates()
+	case c.mostly(c.elapsed) && (p.sink.TimeUnit == "s" || !c.mostly(c.clocks)):
+		return p.stopwatch(), nil
 	case c.mostly(c.clocks):
+		if c.mostly(c.elapsed) && strings.Count(c.first, ":") == 1 {
+			p.sink.Notice(0, "column %q was read as hours and minutes; --time-unit s reads it as minutes and seconds", p.table.Names[p.time])
+		}
 		return p.clocks(), nil
 	case c.mostly(c.numbers):
 		return p.counts(numbers)
@@ -40,23 +45,15 @@ func (p *plan) times(numbers *numberReader) (timeReader, error) {
 	return p.dates()
 }
 
-// stamp reads a date, with the time of day from its own column if there is one.
-func (p *plan) stamp(cells []string) (cell.Stamp, bool) {
-	s, ok := cell.ParseStamp(cells[p.time])
-	if p.clock != absent && ok {
-		var clock cell.Stamp
-		clock, ok = cell.ParseStamp(cells[p.clock])
-		s.Clock, s.Zoned, s.Offset, s.Unknown = clock.Clock, clock.Zoned, clock.Offset, clock.Unknown
-	}
-	return s, ok && s.HasDate
-}
-
 // dates reads as many rows as it takes to learn the order of day and month.
 func (p *plan) dates() (timeReader, error) {
 	column, name := cell.Dates{Given: p.sink.Dates, Era: cell.Recent}, p.table.Names[p.time]
 	wanted := make([]bool, len(p.taken))
-	if wanted[p.time] = true; p.clock != absent {
-		wanted[p.clock] = true
+	for _, part := range p.timeColumns() {
+		wanted[part] = true
+	}
+	if p.monthAndDay != nil {
+		column.Given = "ymd"
 	}
 	seen := false
 	if err := p.table.Scan(wanted, func(row int, cells []string) error {
@@ -64,7 +61,7 @@ func (p *plan) dates() (timeReader, error) {
 		if !ok {
 			return nil // the reading of the rows sees to it
 		}
-		if doubt := column.See(&s, cells[p.time], row); doubt != nil {
+		if doubt := column.See(&s, p.ofTime(cells, " "), row); doubt != nil {
 			return p.table.Fault(row, "%s", doubt.In(name))
 		}
 		if seen = true; column.Settled() {
@@ -78,7 +75,7 @@ func (p *plan) dates() (timeReader, error) {
 	if doubt != nil {
 		return nil, p.table.Fault(doubt.Row, "%s", doubt.In(name))
 	}
-	if seen && !column.Evident() && p.sink.Dates == "" {
+	if seen && !column.Evident() && column.Given == "" {
 		p.sink.Notice(0, "dates were read as %s; --dates names another order", order.Words())
 	}
 	zone, _ := cell.Zone(namedZone.FindString(cell.Fold(name))) // nil unless the name has a good one
@@ -92,7 +89,7 @@ func (p *plan) dates() (timeReader, error) {
 			day, ok = s.Day("ymd", cell.Recent)
 		}
 		if !ok || s.Unknown != "" {
-			return day, p.table.Fault(row, "%q in column %q is not a date in the form %s; correct it or delete the row", cells[p.time], name, order.Words())
+			return day, p.table.Fault(row, "%q in column %q is not a date in the form %s; correct it or delete the row", p.ofTime(cells, " "), name, order.Words())
 		}
 		if zone != nil && !s.Zoned {
 			_, seconds := day.In(zone).Zone()
@@ -116,6 +113,18 @@ func (p *plan) clocks() timeReader {
 		}
 		last = s.Clock
 		return p.sink.Moment(day, &s, row), nil
+	}
+}
+
+// stopwatch reads hours, minutes and seconds since the start.
+func (p *plan) stopwatch() timeReader {
+	origin := p.sink.Origin()
+	return func(_ int, cells []string) (time.Time, error) {
+		span, ok := cell.Elapsed(cells[p.time])
+		if !ok {
+			return origin, errNoTime
+		}
+		return origin.Add(span), nil
 	}
 }
 

@@ -85,7 +85,9 @@ func Format(file *input.File) (Kind, error) {
 		return "", fault.At(file.Name, 0, 0, "this is a web page; export the chat again, and choose JSON as the format")
 	case chats.IsWhatsApp(start):
 		return WhatsApp, nil
-	case bytes.Contains(start[:min(len(start), 4096)], []byte("\n{")):
+	}
+	// JSON in a later line, and not in a table's quoted cell.
+	if above, _, found := bytes.Cut(start[:min(len(start), 4096)], []byte("\n{")); found && bytes.Count(above, []byte{'"'})%2 == 0 {
 		return Lines, nil // whose reader says best what is wrong with the first line
 	}
 	return Table, nil
@@ -152,6 +154,8 @@ func ofJSON(start []byte) Kind {
 		return ChatGPT
 	case chat && (top.any("guild") || message["author"] == '{'), listed && top.any("timestamp") && (top["author"] == '{' && top.any("content") || top.any("contents")):
 		return Discord
+	case top.any("role") && top.any("from", "sender", "speaker") && top.any("time", "timestamp"):
+		return Table
 	case top.any("role") && top.any("content", "tool_calls"), message.any("role"):
 		return OpenAI
 	case message.any("ts"), listed && top["ts"] == '"' && top.any("type", "subtype", "client_msg_id"):

@@ -28,16 +28,41 @@ func (s *Sink) Moment(day time.Time, stamp *cell.Stamp, line int) time.Time {
 		s.Tally(line, 1, "times that name no zone, read as UTC (--timezone names theirs)")
 		return wall
 	}
-	// In the hour that repeats, a time that would go back belongs to the second round.
 	first, second := cell.Instants(wall, s.Zone)
 	if !first.Equal(second) {
 		s.Tally(line, 1, "times in the hour that repeats when clocks go back, placed by their order")
-		if first.Before(s.previous) && !second.Before(s.previous) {
+		if s.local.takesSecond(first, second) {
 			first = second
 		}
 	}
-	s.previous = first
+	s.local.see(first)
 	return first
+}
+
+// course is how a source's local times have run so far.
+type course struct {
+	last    time.Time
+	step    time.Duration
+	trend   int // rises less falls
+	repeats bool
+}
+
+func (c *course) see(at time.Time) {
+	if !c.last.IsZero() {
+		c.step = at.Sub(c.last)
+		c.trend, c.repeats = c.trend+at.Compare(c.last), c.repeats || c.step == 0
+	}
+	c.last = at
+}
+
+// takesSecond reports whether a time in the hour that repeats belongs to its second round.
+func (c *course) takesSecond(first, second time.Time) bool {
+	// An hourly log names that hour twice in a row.
+	hourly := !c.repeats && c.step.Abs() == second.Sub(first)
+	if c.trend < 0 { // newest first
+		return second.Before(c.last) || second.Equal(c.last) && !hourly
+	}
+	return first.Before(c.last) && !second.Before(c.last) || first.Equal(c.last) && hourly
 }
 
 // Time reads a time that needs no others to be understood: one that starts with its year,

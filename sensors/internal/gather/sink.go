@@ -57,11 +57,11 @@ type source struct {
 	// Interleaved says that the source holds several streams, so that disorder is no news.
 	Interleaved bool
 
-	tallies  []*tally
-	latest   time.Time
-	late     int
-	lateAt   place
-	previous time.Time // the last local time that was read
+	tallies []*tally
+	latest  time.Time
+	late    int
+	lateAt  place
+	local   course
 }
 
 type place struct {

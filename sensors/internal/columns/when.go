@@ -1,0 +1,133 @@
+package columns
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orrery/orrery/internal/input/cell"
+	"github.com/orrery/orrery/internal/input/table"
+)
+
+// spread is the columns that complete a time which is not in one cell.
+type spread struct {
+	monthAndDay []int // if the time's own column is a year
+	clock       int
+	hours       []int // the hour, minute and second, as far as they go, in place of a clock
+	half        int   // AM or PM
+}
+
+// findTime prefers dates under a usual name, then any dates, then a year, month and day,
+// then numbers under a usual name.
+func (p *plan) findTime() error {
+	timed := func(c *profile) bool { return c.mostly(c.timed) }
+	dates := func(c *profile) bool { return c.mostly(c.dates) }
+	epochs := func(c *profile) bool { return c.mostly(c.epochs) }
+	try := func(names []string, fits func(*profile) bool) {
+		if p.time == absent {
+			p.time = p.claim(names, fits)
+		}
+	}
+	timelike := slices.DeleteFunc(slices.Clone(p.letters), func(letters string) bool {
+		return !strings.Contains(letters, "time") && !strings.Contains(letters, "date") && !strings.Contains(letters, "stamp") && letters != "column1"
+	})
+	try(usual["time"], timed)
+	try(usual["time"], epochs)
+	// 9.30.00 under "Time" could be a date too.
+	try(slices.DeleteFunc(slices.Clone(usual["time"]), func(name string) bool { return slices.Contains(clockNames, name) }), dates)
+	try(usual["time"], dates)
+	try(p.letters, func(c *profile) bool { return timed(c) && !c.mostly(c.numbers) })
+	try(p.letters, func(c *profile) bool { return dates(c) && !c.mostly(c.numbers) })
+	try(timelike, epochs)
+	if p.time == absent {
+		p.findCalendar()
+	}
+	try(usual["time"], func(c *profile) bool { return c.mostly(c.numbers) || c.mostly(c.clocks) || c.mostly(c.elapsed) })
+	try(usual["time"], nil)
+	switch {
+	case p.time == absent && p.table.Format == "json" && p.table.Nested != nil:
+		return p.table.Fault(0, "no key holds the time, and %q is a list; %s", p.table.Nested[0], table.AsRecords)
+	case p.time == absent:
+		return p.table.Fault(0, "no column holds the time; name it with --map time=COLUMN, from %s", table.List(p.table.Names))
+	case p.clock == absent && (p.monthAndDay != nil || dates(&p.profiles[p.time])):
+		p.findClock()
+	}
+	if p.clock != absent {
+		p.half = p.claim([]string{"ampm"}, nil)
+	}
+	return nil
+}
+
+// findCalendar takes a year, a month and a day, if the table has all three.
+func (p *plan) findCalendar() {
+	var found []int
+	for _, names := range calendarNames {
+		column := slices.IndexFunc(p.letters, func(letters string) bool { return slices.Contains(names, letters) })
+		if column < 0 || p.taken[column] {
+			return
+		}
+		found = append(found, column)
+	}
+	for _, column := range found {
+		p.taken[column] = true
+	}
+	p.time, p.monthAndDay = found[0], found[1:]
+}
+
+// findClock takes the time of day for dates that have none, or only the midnight that a spreadsheet adds.
+func (p *plan) findClock() {
+	date, names := &p.profiles[p.time], slices.Concat(clockNames, usual["time"])
+	if date.timed > date.midnights {
+		return
+	} else if date.timed == 0 {
+		names = append(names, p.letters...)
+	}
+	if p.clock = p.claim(names, func(c *profile) bool { return c.mostly(c.clocks) }); p.clock == absent {
+		p.clock = p.claim(clockNames, func(c *profile) bool { return c.filled > 0 && c.bareClocks == c.filled })
+	}
+	for i := 0; i < len(hourNames) && p.clock == absent; i++ {
+		column := p.claim(hourNames[i], func(c *profile) bool { return c.mostly(c.numbers) && c.most <= [...]float64{24, 59, 60}[i] })
+		if column == absent {
+			return
+		}
+		p.hours = append(p.hours, column)
+	}
+}
+
+// timeColumns lists all that the time is read from.
+func (p *plan) timeColumns() []int {
+	return slices.DeleteFunc(slices.Concat([]int{p.time}, p.monthAndDay, p.hours, []int{p.clock, p.half}), func(column int) bool { return column == absent })
+}
+
+// ofTime joins what a row, or the header, has in the time's columns.
+func (p *plan) ofTime(cells []string, between string) string {
+	var texts []string
+	for _, column := range p.timeColumns() {
+		texts = append(texts, cells[column])
+	}
+	return strings.Join(texts, between)
+}
+
+// stamp reads a date, with the time of day from its own columns if it has any.
+func (p *plan) stamp(cells []string) (cell.Stamp, bool) {
+	date := cells[p.time]
+	for _, column := range p.monthAndDay { // pandas writes 5.0 in a column with gaps
+		date = strings.TrimSuffix(date, ".0") + "-" + strings.TrimSuffix(cells[column], ".0")
+	}
+	s, ok := cell.ParseStamp(date)
+	if p.clock != absent && ok {
+		text := cells[p.clock]
+		if p.half != absent {
+			text += " " + cells[p.half]
+		}
+		var clock cell.Stamp
+		clock, ok = cell.ParseClock(text)
+		s.Clock, s.Zoned, s.Offset, s.Unknown = clock.Clock, clock.Zoned, clock.Offset, cmp.Or(s.Unknown, clock.Unknown)
+	}
+	for i, column := range p.hours {
+		span, number := cell.Span(strings.Replace(cells[column], ",", ".", 1), [...]time.Duration{time.Hour, time.Minute, time.Second}[i])
+		s.Clock, ok = s.Clock+span, ok && number && span >= 0 && span <= 24*time.Hour
+	}
+	return s, ok && s.HasDate
+}
