@@ -9,7 +9,7 @@ if [ -n "${ORRERY_LONG:-}" ]; then
   from=0 length=140 lasting=143s
   cp "$clip" "$work/video.mp4"
 else
-  from=82 length=14 lasting=18s # someone leaves, and another comes
+  from=82 length=14 lasting=24s # someone leaves, and another comes
   ffmpeg -v error -ss "$from" -t "$length" -i "$clip" -preset ultrafast "$work/video.mp4"
 fi
 ffmpeg -v error -t 7.9 -i "$data/speech/jfk.wav" "$work/speech.wav"

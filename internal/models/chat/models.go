@@ -68,12 +68,15 @@ func (m *Models) Any() bool { return len(m.seats) > 0 }
 // Has reports whether a role has a model.
 func (m *Models) Has(role Role) bool { return m.seats[role] != nil }
 
-// Name returns a role's primary model as "provider/name", or [StandIn].
+// Name returns a role's primary model as "provider/name", or else what stands in for one.
 func (m *Models) Name(role Role) string {
-	if !m.Has(role) {
-		return StandIn
+	switch {
+	case m.Has(role):
+		return m.seats[role].primary.String()
+	case role == Vision:
+		return "the local detector, if there is a camera"
 	}
-	return m.seats[role].primary.String()
+	return StandIn
 }
 
 // Wake puts every role back on its primary model, and lifts any lock.
