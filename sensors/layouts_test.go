@@ -15,6 +15,8 @@ func TestATimeSpreadOverColumns(t *testing.T) {
 	for text, taken := range map[string]string{
 		"year,month,day,hour,minute,lux\n2024,3,13,9,30,1\n2024.0,3.0,14.0,18,0,2":        "time=year+month+day+hour+minute",
 		"Day,Month,Year,Time,lux\n13,Mar,24,9:30,1\n14,Mar,24,18:00,2":                    "time=Year+Month+Day+Time",
+		"Date,Time,lux\n45364,09:30:00,1\n45365,18:00:00,2":                               "read as a spreadsheet's dates",
+		"Date;Time;lux\n45364;0,395833333333;1\n45365;0,75;2":                             "time=Date+Time",
 		"date,hour,lux\n2024-03-13,9.5,1\n2024-03-14,18,2":                                "time=date+hour",
 		"date,time,lux\n2024-03-13,0930,1\n2024-03-14,1800,2":                             "time=date+time",
 		"Date;Time;lux;;\n13/03/2024;9.30.00;1;;\n14/03/2024;18.00.00;2;;":                "time=Date+Time",
@@ -25,6 +27,7 @@ func TestATimeSpreadOverColumns(t *testing.T) {
 	} {
 		wantEvents(t, text, Options{}, twoReadings, taken)
 	}
+	wantEvents(t, "day,time,lux\n1,9:30,1\n2,18:00,2", Options{Start: "2024-03-12"}, twoReadings, "time=day+time")
 	wantEvents(t, "date,hour,T\n2024-03-13,40,21.50", Options{}, "2024-03-13T00:00:00 hour=40\n2024-03-13T00:00:00 T=21.5")
 	wantFault(t, "year,month,day,lux\n2023,2,28,1\n2023,2,29,2", Options{}, `t:3: "2023 2 29" in column "year" is not a date`)
 }

@@ -47,6 +47,7 @@ var (
 	sources = slices.Concat(strings.Fields(`sensor sensorname sensorid`), owners, []string{"name"})
 
 	calendarNames = [...][]string{{"year", "yr", "yyyy", "jahr"}, {"month", "mo", "mm", "monat"}, {"day", "dy", "dd", "tag"}}
+	dayNames      = strings.Fields(`date datum fecha data day studyday`)
 	clockNames    = strings.Fields(`time timeofday clock hhmm hhmmss zeit uhrzeit hora heure ora tid tijd aika`)
 	hourNames     = [...][]string{{"hour", "hh", "stunde"}, {"minute"}, {"second"}}
 

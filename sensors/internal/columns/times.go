@@ -17,6 +17,11 @@ var timeUnits = map[string]time.Duration{
 	"min": time.Minute, "minutes": time.Minute, "h": time.Hour, "hours": time.Hour, "day": 24 * time.Hour, "days": 24 * time.Hour,
 }
 
+var spreadsheetZero = time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+
+// looksSerial reports whether a number is a spreadsheet's date from 1954 to 2119.
+func looksSerial(days float64) bool { return days >= 20_000 && days < 80_000 }
+
 // CheckTimeUnit checks what the user said of times that are numbers.
 func CheckTimeUnit(name string) error {
 	return fault.OneOf("--time-unit", name, "ns", "us", "ms", "s", "min", "h", "days", "spreadsheet")
@@ -30,7 +35,7 @@ var errNoTime = errors.New("not a time")
 // times chooses how to read the time column.
 func (p *plan) times(numbers *numberReader) (timeReader, error) {
 	switch c := &p.profiles[p.time]; {
-	case c.mostly(c.dates) && p.sink.TimeUnit == "", p.monthAndDay != nil:
+	case c.mostly(c.dates) && p.sink.TimeUnit == "", len(p.timeColumns()) > 1:
 		return p.dates()
 	case c.mostly(c.elapsed) && (p.sink.TimeUnit == "s" || !c.mostly(c.clocks)):
 		return p.stopwatch(), nil
@@ -99,10 +104,15 @@ func (p *plan) dates() (timeReader, error) {
 	}, nil
 }
 
+// firstDay is the local date on which a table without dates starts, as midnight UTC.
+func (p *plan) firstDay() time.Time {
+	year, month, date := p.sink.Origin().In(cmp.Or(p.sink.Zone, time.UTC)).Date()
+	return time.Date(year, month, date, 0, 0, 0, 0, time.UTC)
+}
+
 // clocks reads times of day. One that goes back by more than half a day is past midnight.
 func (p *plan) clocks() timeReader {
-	year, month, date := p.sink.Origin().In(cmp.Or(p.sink.Zone, time.UTC)).Date()
-	day, last := time.Date(year, month, date, 0, 0, 0, 0, time.UTC), time.Duration(0)
+	day, last := p.firstDay(), time.Duration(0)
 	return func(row int, cells []string) (time.Time, error) {
 		s, ok := cell.ParseStamp(cells[p.time])
 		if !ok || s.HasDate || s.Unknown != "" {
@@ -135,9 +145,9 @@ func (p *plan) counts(numbers *numberReader) (timeReader, error) {
 	unit := cmp.Or(timeUnits[p.sink.TimeUnit], timeUnits[suffix], timeUnits[letters])
 	first, _ := cell.Number(strings.Replace(c.first, ",", ".", 1), '.')
 	serial := p.sink.TimeUnit == "spreadsheet"
-	if looksSerial := unit == 0 && first >= 20_000 && first < 80_000; looksSerial && !serial && !strings.Contains(letters, "dat") {
+	if likely := unit == 0 && looksSerial(first) && !serial; likely && !strings.Contains(letters, "dat") {
 		return nil, p.table.Fault(0, "%q in column %q may be a spreadsheet's date or a count of seconds; say which with --time-unit spreadsheet or --time-unit s", c.first, name)
-	} else if looksSerial && !serial {
+	} else if likely {
 		serial = true
 		p.sink.Notice(0, "column %q was read as a spreadsheet's dates; --time-unit names another unit", name)
 	}
@@ -171,7 +181,7 @@ func (p *plan) counts(numbers *numberReader) (timeReader, error) {
 		case !ok:
 			return origin, errNoTime
 		case serial: // a float's days are good to a microsecond at best
-			return p.sink.Moment(time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC), &cell.Stamp{Clock: span.Round(time.Millisecond)}, row), nil
+			return p.sink.Moment(spreadsheetZero, &cell.Stamp{Clock: span.Round(time.Millisecond)}, row), nil
 		}
 		return origin.Add(span), nil
 	}, nil

@@ -12,10 +12,17 @@ import (
 
 // spread is the columns that complete a time which is not in one cell.
 type spread struct {
-	monthAndDay []int // if the time's own column is a year
+	monthAndDay []int     // if the time's own column is a year
+	dayZero     time.Time // if it is a count of days
 	clock       int
-	hours       []int // the hour, minute and second, as far as they go, in place of a clock
-	half        int   // AM or PM
+	half        int    // AM or PM
+	spans       []span // in place of a clock
+}
+
+// span is a column of numbers that add up to the time of day.
+type span struct {
+	column int
+	unit   time.Duration
 }
 
 // findTime prefers dates under a usual name, then any dates, then a year, month and day,
@@ -43,6 +50,9 @@ func (p *plan) findTime() error {
 	if p.time == absent {
 		p.findCalendar()
 	}
+	if p.time == absent && slices.ContainsFunc(p.letters, func(letters string) bool { return slices.Contains(clockNames, letters) }) {
+		p.findCountedDay()
+	}
 	try(usual["time"], func(c *profile) bool { return c.mostly(c.numbers) || c.mostly(c.clocks) || c.mostly(c.elapsed) })
 	try(usual["time"], nil)
 	switch {
@@ -52,6 +62,9 @@ func (p *plan) findTime() error {
 		return p.table.Fault(0, "no column holds the time; name it with --map time=COLUMN, from %s", table.List(p.table.Names))
 	case p.clock == absent && (p.monthAndDay != nil || dates(&p.profiles[p.time])):
 		p.findClock()
+	}
+	if c := &p.profiles[p.time]; p.monthAndDay == nil && len(p.timeColumns()) > 1 && c.mostly(c.numbers) && !dates(c) {
+		p.dayZero = p.countsDaysFrom(c)
 	}
 	if p.clock != absent {
 		p.half = p.claim([]string{"ampm"}, nil)
@@ -75,6 +88,24 @@ func (p *plan) findCalendar() {
 	p.time, p.monthAndDay = found[0], found[1:]
 }
 
+// findCountedDay takes a spreadsheet's date, or the day of a study, if a time of day stands beside it.
+func (p *plan) findCountedDay() {
+	if p.time = p.claim(dayNames, func(c *profile) bool { return c.mostly(c.numbers) }); p.time == absent {
+		return
+	}
+	if p.findClock(); len(p.timeColumns()) == 1 {
+		p.taken[p.time], p.time = false, absent
+	}
+}
+
+func (p *plan) countsDaysFrom(c *profile) time.Time {
+	if !looksSerial(c.most) && p.sink.TimeUnit != "spreadsheet" {
+		return p.firstDay()
+	}
+	p.sink.Notice(0, "column %q was read as a spreadsheet's dates", p.table.Names[p.time])
+	return spreadsheetZero
+}
+
 // findClock takes the time of day for dates that have none, or only the midnight that a spreadsheet adds.
 func (p *plan) findClock() {
 	date, names := &p.profiles[p.time], slices.Concat(clockNames, usual["time"])
@@ -86,18 +117,31 @@ func (p *plan) findClock() {
 	if p.clock = p.claim(names, func(c *profile) bool { return c.mostly(c.clocks) }); p.clock == absent {
 		p.clock = p.claim(clockNames, func(c *profile) bool { return c.filled > 0 && c.bareClocks == c.filled })
 	}
-	for i := 0; i < len(hourNames) && p.clock == absent; i++ {
+	if p.clock != absent {
+		return
+	}
+	if looksSerial(date.most) {
+		if column := p.claim(clockNames, func(c *profile) bool { return c.filled > 0 && c.shares == c.filled }); column != absent {
+			p.spans = []span{{column, 24 * time.Hour}}
+			return
+		}
+	}
+	for i, unit := range [...]time.Duration{time.Hour, time.Minute, time.Second} {
 		column := p.claim(hourNames[i], func(c *profile) bool { return c.mostly(c.numbers) && c.most <= [...]float64{24, 59, 60}[i] })
 		if column == absent {
 			return
 		}
-		p.hours = append(p.hours, column)
+		p.spans = append(p.spans, span{column, unit})
 	}
 }
 
 // timeColumns lists all that the time is read from.
 func (p *plan) timeColumns() []int {
-	return slices.DeleteFunc(slices.Concat([]int{p.time}, p.monthAndDay, p.hours, []int{p.clock, p.half}), func(column int) bool { return column == absent })
+	columns := slices.Concat([]int{p.time}, p.monthAndDay, []int{p.clock, p.half})
+	for _, s := range p.spans {
+		columns = append(columns, s.column)
+	}
+	return slices.DeleteFunc(columns, func(column int) bool { return column == absent })
 }
 
 // ofTime joins what a row, or the header, has in the time's columns.
@@ -115,6 +159,11 @@ func (p *plan) stamp(cells []string) (cell.Stamp, bool) {
 	for _, column := range p.monthAndDay { // pandas writes 5.0 in a column with gaps
 		date = strings.TrimSuffix(date, ".0") + "-" + strings.TrimSuffix(cells[column], ".0")
 	}
+	if !p.dayZero.IsZero() {
+		if days, ok := cell.Span(date, 24*time.Hour); ok {
+			date = p.dayZero.Add(days).Format(time.DateOnly)
+		}
+	}
 	s, ok := cell.ParseStamp(date)
 	if p.clock != absent && ok {
 		text := cells[p.clock]
@@ -125,9 +174,9 @@ func (p *plan) stamp(cells []string) (cell.Stamp, bool) {
 		clock, ok = cell.ParseClock(text)
 		s.Clock, s.Zoned, s.Offset, s.Unknown = clock.Clock, clock.Zoned, clock.Offset, cmp.Or(s.Unknown, clock.Unknown)
 	}
-	for i, column := range p.hours {
-		span, number := cell.Span(strings.Replace(cells[column], ",", ".", 1), [...]time.Duration{time.Hour, time.Minute, time.Second}[i])
-		s.Clock, ok = s.Clock+span, ok && number && span >= 0 && span <= 24*time.Hour
+	for _, part := range p.spans {
+		length, number := cell.Span(strings.Replace(cells[part.column], ",", ".", 1), part.unit)
+		s.Clock, ok = s.Clock+length.Round(time.Millisecond), ok && number && length >= 0 && length <= 24*time.Hour
 	}
 	return s, ok && s.HasDate
 }
