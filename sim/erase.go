@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/sim/internal/content"
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // ReportFile is the report's name in a run's folder.
@@ -87,7 +87,7 @@ func planErasing(contents *content.Store, keys []string) (*erasing, error) {
 		}
 		if s.named[handleOf(key)] = true; item.Text != "" {
 			texts = append(texts, item.Text)
-			s.erased = append(s.erased, spaced(item.From+" "+item.Text))
+			s.erased = append(s.erased, prose.Spaced(item.From+" "+item.Text))
 		}
 	}
 	for handle := uint64(1); handle <= contents.Len(); handle++ {
@@ -96,7 +96,7 @@ func planErasing(contents *content.Store, keys []string) (*erasing, error) {
 			return nil, err
 		}
 		if (item.Kind == content.Said || item.Kind == content.Premise) && !s.named[handle] {
-			s.kept = append(s.kept, spaced(speaker(&item)+" "+item.Text))
+			s.kept = append(s.kept, prose.Spaced(speaker(&item)+" "+item.Text))
 			if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(item.Text, text) }) {
 				s.repeats++
 			}
@@ -105,18 +105,12 @@ func planErasing(contents *content.Store, keys []string) (*erasing, error) {
 	return s, s.spread(contents)
 }
 
-// spaced returns a text's words in lower case, each between spaces, so that only whole words match.
-func spaced(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
-	return " " + strings.Join(words, " ") + " "
-}
-
 // dooms spares a word that a remaining text also has.
 func (s *erasing) dooms(handle uint64, item *content.Item) bool {
 	if item.Kind != content.Word {
 		return s.named[handle]
 	}
-	word := spaced(item.Text)
+	word := prose.Spaced(item.Text)
 	has := func(text string) bool { return strings.Contains(text, word) }
 	return (s.named[item.Sources[0]] || slices.ContainsFunc(s.erased, has)) && !slices.ContainsFunc(s.kept, has)
 }
@@ -127,7 +121,7 @@ func (s *erasing) remaining(m *Manifest) []string {
 		copies = append(copies, "its parent, "+m.Parent.Run)
 	}
 	if slices.ContainsFunc(m.Setup.Sensors, func(sensor Sensor) bool {
-		return slices.Contains(s.erased, spaced(sensor.Text)) || slices.Contains(s.erased, spaced(sensor.Otherwise))
+		return slices.Contains(s.erased, prose.Spaced(sensor.Text)) || slices.Contains(s.erased, prose.Spaced(sensor.Otherwise))
 	}) {
 		copies = append(copies, "the sensor's mapping in "+manifestFile+", which forks need")
 	}

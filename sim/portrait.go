@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/sim/internal/content"
+	"github.com/orrery/orrery/sim/internal/prose"
 	"github.com/orrery/orrery/sim/internal/toolbox"
 	"github.com/orrery/orrery/sim/view"
 )
@@ -127,19 +128,10 @@ func (p *portrait) item(handle uint64) content.Item {
 			p.err = cmp.Or(p.err, err)
 			return item
 		}
-		item.Text = shorten(item.Text, longestLine)
+		item.Text = prose.Shorten(item.Text, longestLine)
 		p.items[handle] = item
 	}
 	return item
-}
-
-func shorten(text string, most int) string {
-	for at := range text {
-		if most--; most < 0 {
-			return text[:at] + "…"
-		}
-	}
-	return text
 }
 
 func (p *portrait) lines(mentions []mention) []view.Line {
@@ -158,10 +150,10 @@ func (p *portrait) line(m mention) view.Line {
 	}
 	switch m.Kind {
 	case callLine:
-		line.Text = shorten(item.Args, longestLabel) + " → " + item.Text
+		line.Text = prose.Shorten(item.Args, longestLabel) + " → " + item.Text
 	case replyLine:
 		args, _ := new(toolbox.Tool).Parse(item.Args) // broken ones say nothing
-		line.Who, line.Text = strings.TrimPrefix(item.Text, sentMark), shorten(args.Text("text"), longestLine)
+		line.Who, line.Text = strings.TrimPrefix(item.Text, sentMark), prose.Shorten(args.Text("text"), longestLine)
 		if line.Failed {
 			line.Who, line.Trouble = "", item.Text
 		}
@@ -177,7 +169,7 @@ func (p *portrait) drawManifold() {
 	draw := func(point *actor.Point, lit bool) {
 		p.points = append(p.points, view.Point{
 			Field: point.Field, Number: point.Number, Layer: point.Layer, Place: point.Position, Mass: float32(point.Mass),
-			Text: shorten(p.item(point.Content).Text, longestLabel), Recalled: lit,
+			Text: prose.Shorten(p.item(point.Content).Text, longestLabel), Recalled: lit,
 		})
 	}
 	lit := func(point *actor.Point) bool { return slices.Contains(recalled, pointName{point.Field, point.Number}) }
@@ -213,7 +205,7 @@ func (p *portrait) belief(point *actor.Point) view.Belief {
 	}
 	for _, handle := range sentence.Sources {
 		if source := p.item(handle); source.Text != "" && len(belief.Evidence) < shownQuotes {
-			quote := view.Quote{Who: speaker(&source), Text: shorten(source.Text, longestLabel)}
+			quote := view.Quote{Who: speaker(&source), Text: prose.Shorten(source.Text, longestLabel)}
 			if source.Kind == content.Premise {
 				quote.Who = "a premise"
 			}
@@ -234,7 +226,7 @@ func (p *portrait) review() []view.Proposal {
 		} else if rule.Current != "" {
 			text += fmt.Sprintf(", in place of “%s”", rule.Current)
 		}
-		proposals[i] = view.Proposal{ID: rule.ID, Text: text, Meaning: rule.Meaning, Reason: rule.Reason, Evidence: shorten(rule.Context, longestLabel)}
+		proposals[i] = view.Proposal{ID: rule.ID, Text: text, Meaning: rule.Meaning, Reason: rule.Reason, Evidence: prose.Shorten(rule.Context, longestLabel)}
 	}
 	return proposals
 }

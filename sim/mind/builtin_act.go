@@ -29,7 +29,9 @@ type tool struct {
 }
 
 // fit is how strongly some terms point to a tool. A word of its name counts twice.
-func (t *tool) fit(terms []string) int { return shared(terms, t.name) + shared(terms, t.about) }
+func (t *tool) fit(terms []string) int {
+	return prose.Among(terms, t.name) + prose.Among(terms, t.about)
+}
 
 var ownTools = prose.SetOf(strings.Join([]string{Reply, SendMessage, Recall, Scratchpad, Journal, Toolsets}, " "))
 
@@ -69,14 +71,14 @@ func (j *job) tool(name string) *tool {
 // wanted reports whether the message calls for tools: it is a wish, a command or
 // a question that memory could not answer, and some tool or recipe bears on it.
 func (j *job) wanted() bool {
-	commands := slices.ContainsFunc(j.tools, func(t tool) bool { return shared(j.request.openers, t.about) > 0 })
+	commands := slices.ContainsFunc(j.tools, func(t tool) bool { return prose.Among(j.request.openers, t.about) > 0 })
 	switch {
 	case len(j.done) > 0:
 		return true
 	case j.request.wishes:
 		return j.goal != nil || j.recipe != nil
 	case j.request.asks:
-		return j.goal != nil && shared(j.request.terms, j.goal.name) > 0 && !j.request.has("did")
+		return j.goal != nil && prose.Among(j.request.terms, j.goal.name) > 0 && !j.request.has("did")
 	}
 	return commands || (j.goal != nil || j.recipe != nil) && prose.Asks(j.request.text) && !j.request.has("that")
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // passage is something in a briefing that might answer a question.
@@ -33,8 +35,8 @@ func answerFrom(b *Briefing, question *sentence, asker string) (text string, kno
 	var best []passage
 	for _, item := range passages(b) {
 		own := termsOf(item.From + " " + quote(&item))
-		p := passage{item, shared(terms, own)}
-		if p.fit == 0 || 2*p.fit < len(terms) || shared(names, own) < len(names) || dated && item.Time.After(until) || !states(&item) {
+		p := passage{item, prose.Among(terms, own)}
+		if p.fit == 0 || 2*p.fit < len(terms) || prose.Among(names, own) < len(names) || dated && item.Time.After(until) || !states(&item) {
 			continue
 		}
 		if len(best) > 0 && p.fit > best[0].fit {

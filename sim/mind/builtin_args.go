@@ -125,9 +125,9 @@ func (j *job) objects(t *tool) (objects []any) {
 	// The verb's own object comes first: the runs after it, and then those before.
 	var run []string
 	verb := -1
-	for _, word := range append(strings.FieldsFunc(j.request.text, func(r rune) bool { return isBreak(r) && !strings.ContainsRune("-_", r) }), "") {
+	for _, word := range append(strings.FieldsFunc(j.request.text, func(r rune) bool { return prose.Breaks(r) && !strings.ContainsRune("-_", r) }), "") {
 		terms := termsOf(word)
-		known := shared(terms, t.about) == len(terms) || j.goal != nil && shared(terms, j.goal.about) == len(terms)
+		known := prose.Among(terms, t.about) == len(terms) || j.goal != nil && prose.Among(terms, j.goal.about) == len(terms)
 		if !known {
 			run = append(run, word)
 			continue

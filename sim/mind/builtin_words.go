@@ -3,7 +3,6 @@ package mind
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/orrery/orrery/internal/models/stem"
 	"github.com/orrery/orrery/sim/internal/prose"
@@ -36,8 +35,6 @@ type sentence struct {
 	asks, wishes, greets, past bool
 }
 
-func isBreak(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
-
 func termsOf(text string) (terms []string) {
 	for _, word := range prose.Words(text) {
 		if !functionWords[word] {
@@ -52,7 +49,7 @@ func parse(text string) sentence {
 	s := sentence{text: text, words: prose.Words(text), terms: termsOf(text), asks: strings.ContainsAny(text, "?？؟")}
 	for clause := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(".!?,;:\n", r) }) {
 		opened := false
-		for i, word := range strings.FieldsFunc(clause, isBreak) {
+		for i, word := range prose.AsWritten(clause) {
 			lower := strings.ToLower(word)
 			if !opened && lower != "now" && lower != "then" {
 				s.openers, opened = append(s.openers, stem.Of(lower)), true
@@ -86,15 +83,5 @@ func containsPhrase(words []string, phrase string) bool {
 	return false
 }
 
-// shared counts the terms of a that b has too. b is sorted.
-func shared(a, b []string) (n int) {
-	for _, term := range a {
-		if _, found := slices.BinarySearch(b, term); found {
-			n++
-		}
-	}
-	return n
-}
-
 // share is how much of a is in b, from 0 to 1.
-func share(a, b []string) float64 { return float64(shared(a, b)) / float64(max(1, len(a))) }
+func share(a, b []string) float64 { return float64(prose.Among(a, b)) / float64(max(1, len(a))) }

@@ -45,7 +45,7 @@ func Keyphrases(text string) []string {
 
 func candidatesOf(text string) (candidates [][]string, length int) {
 	for fragment := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return r == '\n' || !inWord(r) && !unicode.IsSpace(r) && !strings.ContainsRune("-'’", r)
+		return r == '\n' || Breaks(r) && !unicode.IsSpace(r) && !strings.ContainsRune("-'’", r)
 	}) {
 		var run []string
 		for _, word := range append(Words(fragment), "a") { // a function word ends the last run

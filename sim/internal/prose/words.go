@@ -3,18 +3,34 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-func inWord(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsNumber(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+// Breaks reports whether a character is no part of a word.
+func Breaks(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && (r < utf8.RuneSelf || !unicode.IsMark(r))
 }
 
 // Words returns a text's runs of letters and digits, in lower case.
-func Words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !inWord(r) })
+func Words(text string) []string { return AsWritten(strings.ToLower(text)) }
+
+// AsWritten returns a text's runs of letters and digits, in their own case.
+func AsWritten(text string) []string { return strings.FieldsFunc(text, Breaks) }
+
+// Spaced returns a text's words in lower case, each between spaces, so that only whole words match.
+func Spaced(text string) string { return " " + strings.Join(Words(text), " ") + " " }
+
+// Among counts the words that a sorted list has too.
+func Among(words, sorted []string) (n int) {
+	for _, word := range words {
+		if _, found := slices.BinarySearch(sorted, word); found {
+			n++
+		}
+	}
+	return n
 }
 
 // Terms is a set of words that carry meaning.
@@ -64,6 +80,14 @@ func Clip(text string, tokens int) string {
 			return clipped
 		}
 	}
+}
+
+// Shorten cuts a text to at most n characters, of which the last marks the cut.
+func Shorten(text string, n int) string {
+	if utf8.RuneCountInString(text) <= n {
+		return text
+	}
+	return string([]rune(text)[:n-1]) + "…"
 }
 
 // Sentences splits a text after each full stop, question mark, exclamation mark and line.
