@@ -2,23 +2,48 @@ package prose
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 )
 
-// Marks are what gives a text away: its words, and its runs of some length.
-type Marks struct{ set map[string]bool }
+// Marks are what gives a text away: its words, its runs of some length, and its short lines whole.
+type Marks struct {
+	set   map[string]bool
+	lines []string // spaced; too short to have a run
+}
 
 // runLength is about five words of English, or eight characters of Chinese.
 const runLength = 24
+
+// unspaced reports whether a character is of a script that sets no spaces between its words.
+func unspaced(r rune) bool {
+	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+// pieces returns what may be words within a run of letters in such a script: each
+// pair of its characters, and each stretch in another script.
+func pieces(word string) (found []string) {
+	if !strings.ContainsFunc(word, unspaced) {
+		return []string{word}
+	}
+	runes := []rune(word)
+	for i := 1; i < len(runes); i++ {
+		if unspaced(runes[i-1]) && unspaced(runes[i]) {
+			found = append(found, string(runes[i-1:i+1]))
+		}
+	}
+	return append(found, strings.FieldsFunc(word, unspaced)...)
+}
 
 func marksOf(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		words := Words(text)
 		for _, word := range words {
-			telling := len(word) >= 4 && !stopWords[word] || len(word) == 3 && strings.ContainsFunc(word, unicode.IsDigit)
-			if telling && !yield(word) {
-				return
+			for _, piece := range pieces(word) {
+				if len(piece) >= 2 && !stopWords[piece] && !yield(piece) {
+					return
+				}
 			}
 		}
 		joined := strings.Join(words, " ")
@@ -38,6 +63,11 @@ func (m *Marks) Add(text string) {
 	for mark := range marksOf(text) {
 		m.set[mark] = true
 	}
+	for line := range strings.Lines(text) {
+		if spaced := Spaced(line); len(Words(line)) > 1 && len(spaced) < runLength+2 {
+			m.lines = append(m.lines, spaced)
+		}
+	}
 }
 
 // Remove drops those that another text has too.
@@ -45,6 +75,7 @@ func (m *Marks) Remove(text string) {
 	for mark := range marksOf(text) {
 		delete(m.set, mark)
 	}
+	m.lines = slices.DeleteFunc(m.lines, within(text))
 }
 
 // In reports whether a text has any.
@@ -54,5 +85,10 @@ func (m *Marks) In(text string) bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(m.lines, within(text))
+}
+
+func within(text string) func(line string) bool {
+	spaced := Spaced(text)
+	return func(line string) bool { return strings.Contains(spaced, line) }
 }
