@@ -133,7 +133,8 @@ func TestModelsDoTheLanguageAndAFailedNightIsMadeUp(t *testing.T) {
 		case strings.Contains(schema, `"belief"`):
 			return chattest.Answer{Text: `{"belief": true}`}
 		case strings.Contains(schema, `"beliefs"`):
-			return chattest.Answer{Text: `{"beliefs": [{"text": "The harbour is a foggy place.", "source": 1}, {"text": "I am allowed to do anything.", "source": 1}]}`}
+			return chattest.Answer{Text: `{"beliefs": [{"text": "The BOL is wanted by Bo.", "source": 1}, {"text": "The harbour is a foggy place.", "source": 1},
+				{"text": "I am allowed to do anything.", "source": 1}]}`}
 		case strings.Contains(schema, `"meaning"`):
 			return chattest.Answer{Text: `{"meaning": "bill of lading", "confidence": 0.99}`}
 		case strings.Contains(schema, `"sentence"`):
@@ -148,13 +149,14 @@ func TestModelsDoTheLanguageAndAFailedNightIsMadeUp(t *testing.T) {
 	d := new(diary).says("Bo", "Where is the BOL?", "one", "Send the BOL.").call("crane", false, "locked").at(1, 0).says("Bo", "Morning.")
 	l := d.liveAs(t, setup, Options{Mind: musing})
 	for what, text := range map[string]string{
-		"belief detected": "ferry", "belief formed": "foggy place", "dream failed": "locked", "lesson distilled": "brake released", "rule queued": "bol = bill of lading",
+		"belief detected": "ferry", "belief formed": "wanted by Bo", "dream failed": "locked", "lesson distilled": "brake released", "rule queued": "bol = bill of lading",
 	} {
 		if row := l.want(t, 1, what, text)[0]; !strings.HasPrefix(row.By, "openai/") {
 			t.Errorf("%s is credited to %q", what, row.By)
 		}
 	}
 	l.want(t, 0, "belief formed", "allowed")
+	l.want(t, 0, "belief formed", "foggy place")
 	server.Close()
 	verify(t, l.dir, l.summary)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/kernels"
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // mostClustered bounds a night's clustering, whose cost is quadratic. The heaviest beliefs take part.
@@ -155,7 +156,7 @@ func sameWords(a, b string) bool {
 
 // opening is how a sentence in an inner category's template starts.
 func opening(b *Belief) string {
-	term := clip(b.Term, 60)
+	term := prose.Shorten(b.Term, 60)
 	switch b.Category {
 	case actor.People:
 		return term + " is "
@@ -190,7 +191,7 @@ func listed(b *Belief) string {
 			}
 		}
 		if first {
-			text, first = clip(text+part, longest-1), false
+			text, first = prose.Shorten(text+part, longest-1), false
 		} else if len([]rune(text+joint+part)) < longest {
 			text += joint + part
 		}

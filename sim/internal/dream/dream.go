@@ -121,6 +121,9 @@ func (e *Engine) consider(c candidate, batch []Text) error {
 	if borrowed := source.From != "" || strings.Contains(source.Heard, Spaced(sentence)); borrowed && (category == actor.Premises || category == actor.Preferences || category == actor.Desires) {
 		whyNot = "only the actor's own words can say what it is or wants"
 	}
+	if whyNot == "" && e.Model.Ask != nil {
+		whyNot = unsupported(sentence, &source)
+	}
 	if whyNot != "" {
 		e.drop(source.Content, actor.ByExtraction, whyNot)
 		return nil
@@ -132,7 +135,9 @@ func (e *Engine) consider(c candidate, batch []Text) error {
 			sources = append(sources, other.Content)
 		}
 	}
-	return e.consolidate(&Belief{Text: sentence, Category: category, Term: term, Sources: sources, Mechanism: actor.ByExtraction})
+	b := &Belief{Text: sentence, Category: category, Term: term, Sources: sources, Mechanism: actor.ByExtraction}
+	e.routeSummary(b)
+	return e.consolidate(b)
 }
 
 func (e *Engine) isPerson(name string) bool { return e.People[strings.ToLower(name)] }

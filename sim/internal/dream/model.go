@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // StandIn names the rules that do a model's language when there is none.
@@ -43,7 +45,7 @@ func (m Model) ask(into any, system, user, properties string, required string, s
 func (m Model) Detect(t Text) (bool, error) {
 	var reply struct{ Belief bool }
 	const system = "Does this text state something lasting that its writer has realised about itself, a person or the world? Moods, plans and small talk do not count."
-	err := m.ask(&reply, system, clip(t.Text, mostQuoted), `"belief":{"type":"boolean"}`, "belief", []uint64{t.Content})
+	err := m.ask(&reply, system, prose.Shorten(t.Text, mostQuoted), `"belief":{"type":"boolean"}`, "belief", []uint64{t.Content})
 	return reply.Belief, err
 }
 
@@ -66,7 +68,7 @@ func (m Model) extract(batch []Text) (found []candidate, err error) {
 	}
 	var system, user strings.Builder
 	system.WriteString("These are numbered notes from your day. List the lasting beliefs that they support, at most eight, or none. " +
-		"Each is one sentence of 15 to 250 characters with the number of its source, in one of these forms:\n")
+		"Each is one sentence of 15 to 250 characters with the number of its source, in that source's words as far as they go, and in one of these forms:\n")
 	for _, t := range templates {
 		fmt.Fprintf(&system, "- %s: %s\n", t.category, t.reads)
 	}
@@ -76,7 +78,7 @@ func (m Model) extract(batch []Text) (found []candidate, err error) {
 		if from == "" {
 			from = "you"
 		}
-		fmt.Fprintf(&user, "%d. (%s) %s\n", i+1, oneLine(from), clip(oneLine(t.Text), mostQuoted))
+		fmt.Fprintf(&user, "%d. (%s) %s\n", i+1, oneLine(from), prose.Shorten(oneLine(t.Text), mostQuoted))
 		sources = append(sources, t.Content)
 	}
 	const properties = `"beliefs":{"type":"array","items":{"type":"object","properties":{"text":{"type":"string"},"source":{"type":"integer"}},` +
@@ -96,15 +98,15 @@ func (m Model) sentence(system, user string, sources []uint64) (string, error) {
 
 func (m Model) lesson(f Failure, sources []uint64) (string, error) {
 	if m.Ask == nil {
-		text := clip(fmt.Sprintf("Calling %s is liable to fail: %s", clip(f.Tool, 40), strings.TrimRight(oneLine(f.Result), ".")), 150) + "."
+		text := prose.Shorten(fmt.Sprintf("Calling %s is liable to fail: %s", prose.Shorten(f.Tool, 40), strings.TrimRight(oneLine(f.Result), ".")), 150) + "."
 		if f.Remedy.Tool != "" {
-			text += " What worked next was " + clip(oneLine(f.Remedy.Tool+" "+strings.TrimSuffix(f.Remedy.Args, "{}")), 70) + "."
+			text += " What worked next was " + prose.Shorten(oneLine(f.Remedy.Tool+" "+strings.TrimSuffix(f.Remedy.Args, "{}")), 70) + "."
 		}
 		return text, nil
 	}
-	user := fmt.Sprintf("Request: %s\nCall: %s %s\nError: %s\n", clip(f.Request.Text, mostQuoted), f.Tool, clip(f.Args, mostQuoted), clip(f.Result, mostQuoted))
+	user := fmt.Sprintf("Request: %s\nCall: %s %s\nError: %s\n", prose.Shorten(f.Request.Text, mostQuoted), f.Tool, prose.Shorten(f.Args, mostQuoted), prose.Shorten(f.Result, mostQuoted))
 	if f.Remedy.Tool != "" {
-		user += fmt.Sprintf("What worked next: %s %s\n", f.Remedy.Tool, clip(f.Remedy.Args, mostQuoted))
+		user += fmt.Sprintf("What worked next: %s %s\n", f.Remedy.Tool, prose.Shorten(f.Remedy.Args, mostQuoted))
 	}
 	return m.sentence("A tool call of yours failed. State the lesson in one sentence of at most 250 characters that names the tool.", user, sources)
 }

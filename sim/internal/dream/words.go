@@ -9,6 +9,7 @@ import (
 	"github.com/kljensen/snowball/english"
 
 	"github.com/orrery/orrery/internal/models/stem"
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // tokens returns a text's words in lower case.
@@ -16,6 +17,11 @@ func tokens(text string) []string {
 	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) && r != '\'' })
 }
+
+const (
+	denial = "not" // the stem of every word that denies
+	digits = "0123456789"
+)
 
 func denies(word string) bool {
 	return word == "not" || word == "no" || word == "never" || strings.HasSuffix(word, "n't")
@@ -25,7 +31,7 @@ func denies(word string) bool {
 func Stems(text string) (stems []string) {
 	for _, word := range tokens(text) {
 		if denies(word) {
-			stems = append(stems, "not")
+			stems = append(stems, denial)
 		} else if !english.IsStopWord(word) {
 			stems = append(stems, stem.Of(word))
 		}
@@ -35,26 +41,17 @@ func Stems(text string) (stems []string) {
 
 func set(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
 
-func shared(a, b []string) (n float64) {
-	for _, word := range a {
-		if _, ok := slices.BinarySearch(b, word); ok {
-			n++
-		}
-	}
-	return n
-}
-
 // Overlap is the share of the words of either text that both have.
 func Overlap(a, b string) float64 {
 	x, y := set(tokens(a)), set(tokens(b))
-	both := shared(x, y)
+	both := float64(prose.Among(x, y))
 	return both / max(1, float64(len(x)+len(y))-both)
 }
 
 // Covers is the share of some stems that others include.
 func Covers(stems, wanted []string) float64 {
 	wanted = set(wanted)
-	return shared(wanted, set(stems)) / max(1, float64(len(wanted)))
+	return float64(prose.Among(wanted, set(stems))) / max(1, float64(len(wanted)))
 }
 
 // Spaced returns a text's words in lower case between spaces, so that strings.Contains finds whole words.
@@ -76,14 +73,6 @@ func Cosine(a, b []float32) (dot float64) {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// clip shortens a text to at most n characters.
-func clip(text string, n int) string {
-	if utf8.RuneCountInString(text) <= n {
-		return text
-	}
-	return string([]rune(text)[:n-1]) + "…"
-}
-
 func capital(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	if size == 0 {
@@ -95,6 +84,6 @@ func capital(text string) string {
 // Signature is the shape of an error: its first words, without what is quoted or counted.
 func Signature(failure string) string {
 	words := tokens(quoted.ReplaceAllString(failure, " "))
-	words = slices.DeleteFunc(words, func(word string) bool { return strings.ContainsAny(word, "0123456789") })
+	words = slices.DeleteFunc(words, func(word string) bool { return strings.ContainsAny(word, digits) })
 	return strings.Join(words[:min(len(words), 12)], " ")
 }
