@@ -93,3 +93,14 @@ func TestAServersCommandSeesNoKeyAndIsStartedAgainAfterACrash(t *testing.T) {
 		t.Errorf("a missing command gave %v", err)
 	}
 }
+
+func TestASecretThatAServerRepeatsReachesNoFile(t *testing.T) {
+	t.Setenv("ORRERY_TEST_SERVER", "1")
+	t.Setenv("HARBOUR_TOKEN", "opensesame")
+	setup := talkSetup(t)
+	setup.Servers, setup.Grants = []ToolServer{{Name: "harbour", Command: []string{must(os.Executable())}, Env: []string{"HARBOUR_TOKEN"}}}, []string{"harbour"}
+	c := converse(t, setup, Options{Mind: obedient}, talk(`!secrets {"port":""}`))
+	if files := holders(c.dir, "opensesame"); len(files) > 0 || c.calls[0].Result != "[[key]]" {
+		t.Errorf("the result is %q, and the token is in %v", c.calls[0].Result, files)
+	}
+}

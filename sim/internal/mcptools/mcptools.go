@@ -145,9 +145,20 @@ func (c *Client) explain(err error) error {
 		err = errors.New("it did not answer in time")
 	}
 	if line := c.stderr.last(); line != "" {
-		return fmt.Errorf("%w; it last said: %s", err, line)
+		err = fmt.Errorf("%w; it last said: %s", err, line)
 	}
-	return err
+	return errors.New(c.server.redact(err.Error()))
+}
+
+// redact blots out the secrets that a server was given, since what it says is recorded.
+func (s *Server) redact(text string) string {
+	const shortest = 8 // a shorter value, such as "true", would be blotted out of ordinary words
+	for _, name := range append(slices.Clip(s.Env), s.Token) {
+		if value := strings.TrimSpace(os.Getenv(name)); len(value) >= shortest && (name == s.Token || secret.MatchString(name)) {
+			text = strings.ReplaceAll(text, value, "[key]")
+		}
+	}
+	return text
 }
 
 // call never tries twice, as the first try may have had its effect.
@@ -168,10 +179,11 @@ func (c *Client) call(ctx context.Context, name, args string) (string, error) {
 		}
 		return "", fmt.Errorf("the server %s gave no result: %w", c.server.Name, c.explain(err))
 	}
+	text := c.server.redact(textOf(result))
 	if result.IsError {
-		return "", errors.New(cmp.Or(textOf(result), "the tool failed, and gave no reason"))
+		return "", errors.New(cmp.Or(text, "the tool failed, and gave no reason"))
 	}
-	return textOf(result), nil
+	return text, nil
 }
 
 func textOf(result *mcp.CallToolResult) string {
