@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -112,7 +113,12 @@ func (r *reading) item(handle uint64) content.Item {
 }
 
 func (r *reading) step(item *content.Item) mind.Step {
-	return mind.Step{Call: mind.Call{Name: item.From, Args: item.Args}, OK: actor.Origin(item.Origin) == actor.FromTool, Result: prose.Clip(item.Text, r.longest)}
+	args := item.Args
+	if prose.Tokens(args) > r.longest {
+		clipped, _ := json.Marshal(map[string]string{"clipped": prose.Clip(args, r.longest)}) // a string
+		args = string(clipped)
+	}
+	return mind.Step{Call: mind.Call{Name: item.From, Args: args}, OK: actor.Origin(item.Origin) == actor.FromTool, Result: prose.Clip(item.Text, r.longest)}
 }
 
 // trigger is the text that a turn's recall answers to: the open request, and what is new.

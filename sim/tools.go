@@ -59,9 +59,6 @@ func (t *tools) propose(call mind.Call, latest *actor.News, sources []uint64) (c
 		return c, nil
 	}
 	answers, named := args.IDs()
-	if tool.Name == mind.Reply && len(answers) == 0 && latest.Content != 0 {
-		c.Answers = []uint64{cmp.Or(latest.ID, latest.Content)}
-	}
 	for i, id := range slices.Concat(answers, named) {
 		handle, err := contents.Word(idMark+id, c.Content)
 		if err != nil {
@@ -73,7 +70,15 @@ func (t *tools) propose(call mind.Call, latest *actor.News, sources []uint64) (c
 			c.Named = append(c.Named, handle)
 		}
 	}
-	return c, nil
+	if tool.Name != mind.Reply || latest.Content == 0 {
+		return c, nil
+	}
+	// A reply with no id, or with one that no message has, goes to the latest, so it answers that one.
+	r := t.host.verbatim()
+	if message, _ := r.answered(&c, latest.Content); message == latest.Content && !slices.Contains(c.Answers, cmp.Or(latest.ID, latest.Content)) {
+		c.Answers = append(c.Answers, cmp.Or(latest.ID, latest.Content))
+	}
+	return c, r.err
 }
 
 // identify gives a percept the ledger's handles for its own id, and for the known ids in its text.

@@ -111,6 +111,24 @@ func TestTheLedgerNotesAndRefusesASecondReply(t *testing.T) {
 	}
 }
 
+func TestAMadeUpIdGetsNoSecondReply(t *testing.T) {
+	c := converse(t, talkSetup(t, "mind.chain=0"), Options{Mind: obedient},
+		talk(`m1|!reply {"text":"a"} !reply {"text":"b","id":"x1"}`, `!reply {"text":"c","id":"x2"} !reply {"text":"d","id":"x3"} !reply {"text":"e"}`))
+	if want := "reply ok, reply rejected ledger, reply ok, reply rejected ledger, reply rejected ledger"; c.fates() != want {
+		t.Error(c.fates())
+	}
+}
+
+func TestAHugeCallIsNotSentBackWhole(t *testing.T) {
+	rambler := puppet(func(*mind.Briefing) (mind.Answer, error) {
+		return mind.Answer{Calls: []mind.Call{replying(strings.Repeat("on and ", 20_000))}}, nil
+	})
+	c := converse(t, talkSetup(t), Options{Mind: rambler}, talk("Hello.", "Stop."))
+	if args := c.last().History[0].Steps[0].Args; len(args) > 9000 || !strings.Contains(args, "on and on") {
+		t.Errorf("the next briefing has %d bytes of it", len(args))
+	}
+}
+
 func TestTheLedgerKnowsIdsInToolsAndNotFailedReplies(t *testing.T) {
 	runs, setup, tries := 0, talkSetup(t), 0
 	setup.Grants = []string{"mail"}
