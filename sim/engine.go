@@ -28,6 +28,8 @@ type Engine struct {
 	verdicts []Verdict       // for the next tick
 	seeds    *helix.Instance // for the first
 
+	precedents precedents // in a fork
+
 	events    uint64
 	lastEvent time.Time
 	event     journal.Event // this tick's

@@ -172,7 +172,8 @@ func (f *fork) share(ctx context.Context) error {
 	return errors.Join(
 		e.host.reader.inherit(a.contents),
 		e.host.inheritTurns(a),
-		e.host.models.inherit(a.contents, e.host.contents.Len()),
+		e.precedents.start(e),
+		e.host.models.inherit(a.contents, e.host.contents.Len(), e.setup.Settings.Models == a.manifest.Setup.Settings.Models),
 		e.host.memory.branch(ctx, filepath.Join(a.dir, nexusDir), e.State().Nexus()),
 		f.schedule(f.branch.At+1, e.State().Config()))
 }
@@ -200,6 +201,9 @@ func (f *fork) diverge(ctx context.Context) error {
 		end = last
 	}
 	err := e.idleThrough(ctx, end)
+	if err == nil {
+		err = f.closeReviews(ctx, end)
+	}
 	if f.erased > 0 {
 		m.Notices = append(m.Notices, fmt.Sprintf("%d of the parent's later events had been erased, and were left out", f.erased))
 	}
@@ -209,8 +213,8 @@ func (f *fork) diverge(ctx context.Context) error {
 	return err
 }
 
-// Next makes the rest of the parent's journal a source of events. If the parent
-// is itself a fork, the changes that it made on the way are made here too.
+// Next makes the rest of the parent's journal a source of events. What people
+// changed and decided on the way is changed and decided here too.
 func (f *fork) Next() (event.Event, error) {
 	for {
 		step, err := f.parent.journal.Next()
@@ -243,7 +247,7 @@ func (f *fork) Next() (event.Event, error) {
 var configCodec = world.NewCodec[actor.Config]()
 
 func (f *fork) noteChanges(step *journal.Step) (err error) {
-	if !f.parent.current() || f.parent.manifest.Parent == nil && !f.parent.manifest.Live {
+	if !f.parent.current() {
 		return nil
 	}
 	if f.entries, err = f.parent.journal.Names.Entries(f.entries, step.Entries); err != nil {
@@ -257,5 +261,5 @@ func (f *fork) noteChanges(step *journal.Step) (err error) {
 			}
 		}
 	}
-	return nil
+	return f.engine.precedents.note(step, f.entries, f.parent.contents)
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"encoding/json"
@@ -26,7 +27,7 @@ type ModelUse = chat.Tally
 type languages struct {
 	*chat.Models
 	asleep    bool
-	inherited map[string][]content.Matter // a parent's later replies, by question
+	inherited map[string][]keptReply // a parent's later replies, by question
 }
 
 func (h *host) hasModel(role chat.Role) bool { return h.models.Has(role) }
@@ -65,37 +66,59 @@ func (h *host) ask(ctx context.Context, role chat.Role, request chat.Request, so
 	question := replyMark + hex.EncodeToString(digest[:])
 
 	var use chat.Use
-	if kept := h.models.inherited[question]; len(kept) > 0 && json.Unmarshal([]byte(kept[0].Args), &reply) == nil {
-		reply.Text, h.models.inherited[question] = kept[0].Text, kept[1:]
-		use = h.models.Reuse(role, &reply)
+	if kept := h.models.inherited[question]; len(kept) > 0 {
+		h.models.inherited[question] = kept[1:]
+		if reply = kept[0].Reply; kept[0].Failed == nil {
+			use = h.models.Reuse(role, &reply)
+		} else {
+			use, err = h.models.Refail(*kept[0].Failed)
+		}
 	} else {
 		h.away(func() { reply, use, err = h.models.Ask(ctx, role, request, texts...) })
 	}
 	account, _ := json.Marshal(use) // plain values
-	if world.Note(ctx, string(account)); err != nil {
-		return reply, err
+	world.Note(ctx, string(account))
+
+	rest := keptReply{Reply: reply}
+	if rest.Text = ""; err != nil {
+		if !chat.Answered(err) {
+			return reply, err
+		}
+		rest.Failed = &use
 	}
-	rest := reply
-	rest.Text = ""
 	args, _ := json.Marshal(rest) // likewise
-	_, err = h.contents.Add(content.Derived, content.Matter{From: question, Text: reply.Text, Args: string(args)}, sources...)
-	return reply, err
+	_, unkept := h.contents.Add(content.Derived, content.Matter{From: question, Text: reply.Text, Args: string(args)}, sources...)
+	return reply, cmp.Or(unkept, err)
+}
+
+// keptReply is how a question was answered, as a run keeps it for its forks.
+type keptReply struct {
+	chat.Reply
+	Failed *chat.Use `json:",omitempty"`
 }
 
 // replyMark leads the From of an item that is a model's reply. The digest of its question follows.
 const replyMark = "reply to "
 
 // inherit takes the replies that a parent got after an item, so that a fork asks
-// only what is new, even on a machine that has no cache of them.
-func (l *languages) inherit(parent *content.Store, shared uint64) error {
-	l.inherited = map[string][]content.Matter{}
+// only what is new, even on a machine that has no cache of them. Failures
+// are repeated too, unless the fork has settings under which they might not recur.
+func (l *languages) inherit(parent *content.Store, shared uint64, sameSettings bool) error {
+	l.inherited = map[string][]keptReply{}
 	for handle := shared + 1; l.Any() && handle <= parent.Len(); handle++ {
 		item, err := parent.Get(handle)
 		if err != nil {
 			return err
 		}
-		if item.Kind == content.Derived && strings.HasPrefix(item.From, replyMark) {
-			l.inherited[item.From] = append(l.inherited[item.From], item.Matter)
+		if item.Kind != content.Derived || !strings.HasPrefix(item.From, replyMark) {
+			continue
+		}
+		var kept keptReply
+		if err := json.Unmarshal([]byte(item.Args), &kept); err != nil {
+			return fmt.Errorf("item %d of the parent is not a model's reply: %w", handle, err)
+		}
+		if kept.Text = item.Text; kept.Failed == nil || sameSettings {
+			l.inherited[item.From] = append(l.inherited[item.From], kept)
 		}
 	}
 	return nil

@@ -53,6 +53,9 @@ type Review struct {
 // modifiedBy marks the reviewer of a proposal that gave way to a modified one.
 const modifiedBy = ", with another meaning"
 
+// scriptedReviewer makes the decisions that a scenario supplies.
+const scriptedReviewer = "the scenario's reviewer"
+
 var ruleCodec = world.NewCodec[actor.RuleProposal]()
 
 // Pending lists the rules that wait for review, oldest first.
@@ -159,6 +162,9 @@ func (e *Engine) resolve(v Verdict) error {
 
 // review makes the decisions that have been queued, and those of the scenario that are due.
 func (e *Engine) review() error {
+	if err := e.queuePrecedents(e.reached); err != nil {
+		return err
+	}
 	for ; len(e.verdicts) > 0; e.verdicts = e.verdicts[1:] {
 		if err := e.resolve(e.verdicts[0]); err != nil {
 			return err
@@ -172,7 +178,7 @@ func (e *Engine) review() error {
 		at := slices.IndexFunc(e.setup.Reviews, func(r Review) bool { return lexicon.Fold(r.Surface) == p.Surface })
 		if at >= 0 && e.State().Time().Sub(p.Time) >= e.setup.Reviews[at].After {
 			r := &e.setup.Reviews[at]
-			err = cmp.Or(err, e.resolve(Verdict{p.ID, r.Decision, r.Meaning, "the scenario's reviewer"}))
+			err = cmp.Or(err, e.resolve(Verdict{p.ID, r.Decision, r.Meaning, scriptedReviewer}))
 		}
 	}
 	return err

@@ -107,3 +107,32 @@ func TestADecisionOnAStoppedRunIsFinalAndReplays(t *testing.T) {
 	l.reread().want(t, 1, "rule modified", "glorp = stew")
 	verify(t, l.dir, after)
 }
+
+func TestAForkRepeatsAPersonsDecisions(t *testing.T) {
+	l := jargon().live(t, "run.tail=0")
+	var parent *Summary
+	for i, p := range l.pending(t) {
+		v := []Verdict{{Decision: Reject}, {Decision: Modify, Meaning: "stew"}, {Decision: Approve, Reviewer: "the desk"}}[i]
+		v.ID = p.ID
+		parent = must(Amend(t.Context(), l.dir, Options{}, func(e *Engine) error { return e.Decide(v) }))
+	}
+	fork := func(set ...string) (*learned, *Summary) {
+		f := *l
+		f.dir = t.TempDir()
+		summary := must(Fork(t.Context(), l.dir, f.dir, Branch{Set: set}, Options{}))
+		verify(t, f.dir, summary)
+		return f.reread(), summary
+	}
+	if _, same := fork(); same.World != parent.World {
+		t.Errorf("an unchanged fork ends at tick %d in another World than its parent, at %d", same.Ticks, parent.Ticks)
+	}
+	for _, set := range []string{"affect.enabled=false", "run.tail=1h"} {
+		changed, _ := fork(set)
+		changed.want(t, 1, "rule modified", "glorp = stew")
+		changed.want(t, 1, "rule approved", "snerk")
+		changed.want(t, 1, "rule rejected", "tromp")
+	}
+	if _, without := fork("lexicon.enabled=false"); !strings.Contains(strings.Join(without.Notices, "\n"), "3 of the reviewer's decisions") {
+		t.Errorf("with no rule to decide on, the notices are %q", without.Notices)
+	}
+}

@@ -192,6 +192,27 @@ func TestARerunOrForkPaysOnlyForWhatChanged(t *testing.T) {
 	}
 }
 
+func TestAForkRepeatsFailuresUnlessTheModelsSettingsChange(t *testing.T) {
+	freshCache(t)
+	server := chattest.Serve(t, "openai", func(a chattest.Asked) chattest.Answer {
+		switch a.Number {
+		case 1:
+			return chattest.Answer{Fault: chattest.Refusal}
+		case 2:
+			return chattest.Answer{Status: 500}
+		}
+		return numbered(a)
+	})
+	dir, parent := run(t, server, 1, chatter(5), "models.retries=0")
+	same := must(sim.Fork(t.Context(), dir, t.TempDir(), sim.Branch{}, sim.Options{}))
+	if same.World != parent.World || same.Roles[0].Failed != 2 || same.Tokens != 0 || len(server.Asked()) != 5 {
+		t.Errorf("after %d requests, a fork with no change: %+v", len(server.Asked()), same)
+	}
+	if retried := must(sim.Fork(t.Context(), dir, t.TempDir(), sim.Branch{Set: []string{"models.retries=1"}}, sim.Options{})); retried.Failures != 0 {
+		t.Errorf("a fork with more retries: %+v", retried)
+	}
+}
+
 func TestForgettingATextErasesTheRepliesToIt(t *testing.T) {
 	cache := freshCache(t)
 	server := chattest.Serve(t, "openai", func(a chattest.Asked) chattest.Answer {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -96,7 +97,7 @@ func (m *Models) Ask(ctx context.Context, role Role, r Request, sources ...strin
 	use, config := Use{Role: role, Model: m.Name(role)}, m.settings.Of(role)
 	fail := func(err error) (Reply, Use, error) {
 		use.Error = err.Error()
-		return Reply{}, use, fmt.Errorf("asking %s: %w", use.Model, err)
+		return Reply{}, use, use.failure(err)
 	}
 	if !m.Has(role) {
 		return fail(badSetting(role, ".provider is not set"))
@@ -159,6 +160,21 @@ func (m *Models) Reuse(role Role, reply *Reply) Use {
 	use := Use{Role: role, Model: reply.Model, Input: reply.Usage.Input, Output: reply.Usage.Output, Truncated: reply.Truncated, Cached: true}
 	m.meter.add(&use)
 	return use
+}
+
+// Refail counts a failure that was kept from an earlier asking of the same question, and returns it in the same words.
+func (m *Models) Refail(was Use) (Use, error) {
+	use := Use{Role: was.Role, Model: was.Model, Error: was.Error, Unserved: was.Unserved, Cached: true}
+	m.meter.add(&use)
+	return use, use.failure(&Failure{cause: use.Error, content: !use.Unserved})
+}
+
+func (u *Use) failure(err error) error { return fmt.Errorf("asking %s: %w", u.Model, err) }
+
+// Answered reports whether an error of Ask came from the model or its server, and not from a budget, a setting or an interruption.
+func Answered(err error) bool {
+	var f *Failure
+	return errors.As(err, &f) && f != errStopped
 }
 
 // slot returns the request's place in the cache, or nil. A cache that cannot be used costs money, so it is said.
