@@ -118,9 +118,6 @@ func SetOf(words string) map[string]bool {
 	return set
 }
 
-// Common reports whether a lower-case word is an English function word.
-func Common(word string) bool { return stopWords[word] }
-
 var stopWords = SetOf(`
 	a about above after again against all almost already also always am an and another any anyone anything are aren
 	around as at back be because been before being below between both but by can cannot could couldn d did didn do does
