@@ -14,7 +14,7 @@ const maxLearned = 1000
 type milestone struct{ kind, change, name, parameter string }
 
 var milestones = []milestone{
-	{"belief", "formed", "Belief formed", "memory.beliefs"},
+	{"belief", "formed", "Belief formed", "memory.enabled"},
 	{"belief", "compounded", "Beliefs compounded", "dream.compound"},
 	{"belief", "crystallised", "Beliefs crystallised", "dream.precipitate"},
 	{"belief", "archived", "Unused belief archived", "beliefs.attrition"},
