@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -105,5 +106,28 @@ func TestLoCoMoGetsAnF1FromAModelThatNeverSeesTheKey(t *testing.T) {
 	f1, _ := r.Score("bm25", "all", "held-out", "f1")
 	if asked := server.Asked(); f1.Mean != 0.5 || len(asked) != 1 || strings.Contains(asked[0].Body, "bees") || !strings.Contains(asked[0].Body, "[8 May 2023] Ila: I keep hives.") {
 		t.Errorf("%+v, from %+v", f1, asked)
+	}
+}
+
+func TestTheBudgetCountsFailedCellsAndCanBeRaised(t *testing.T) {
+	for name, assignments := range map[string][]string{
+		"each cell costs more than the budget": {"ladder.tasks=retention"},
+		"each cell fails at its judge": {
+			"data=" + file(t, "talk.jsonl", talk), "ladder.tasks=", "ladder.scoring=judge", "ladder.questions=" + file(t, "q.csv", "question,answer\nWhat does Ila keep?,bees"),
+		},
+	} {
+		server, dir := chattest.Serve(t, "openai", func(chattest.Asked) chattest.Answer { return chattest.Answer{Text: "Hm."} }), t.TempDir()
+		assignments = slices.Concat(assignments, server.Set(chat.Main), []string{"models.cache=false", "ladder.seeds=6", "ladder.only=mind-only", "ladder.controls=none"})
+		_, err := Ladder(t.Context(), ladderOf(t, "ladder", append(assignments, "models.budget.calls=6")...), dir, LadderOptions{Threads: 1})
+		if asked := len(server.Asked()); !errors.Is(err, chat.ErrBudget) || asked < 6 || asked > 12 {
+			t.Errorf("%s: %d calls on a budget of 6; %v", name, asked, err)
+		}
+		r, err := Ladder(t.Context(), ladderOf(t, "ladder", append(assignments, "models.budget.calls=9000")...), dir, LadderOptions{})
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if unlimited, _, _ := climb(t, ladderOf(t, "ladder", assignments...), LadderOptions{}); r.Digest != unlimited.Digest {
+			t.Errorf("%s: a budget changed the results", name)
+		}
 	}
 }

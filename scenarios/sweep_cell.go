@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -86,16 +87,13 @@ func (r *sweepRunner) Cell(ctx context.Context, n int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(engine.Play(ctx, r.source()), engine.Close()); err != nil {
-		return nil, err
+	failure := errors.Join(engine.Play(ctx, r.source()), engine.Close())
+	c := cell{Roles: slices.DeleteFunc(engine.Models(), func(use sim.ModelUse) bool { return use.Calls == 0 })}
+	if failure = cmp.Or(failure, jobs.Unserved(c.Roles)); failure == nil {
+		c.Metrics, c.Digest = m.Metrics(engine.Failures()), engine.Digest().String()
 	}
-	roles := engine.Models()
-	if err := jobs.Unserved(roles); err != nil {
-		return nil, err
-	}
-	c := cell{Metrics: m.Metrics(engine.Failures()), Digest: engine.Digest().String()}
-	c.Roles = slices.DeleteFunc(roles, func(use sim.ModelUse) bool { return use.Calls == 0 })
-	return json.Marshal(c)
+	value, err := json.Marshal(c)
+	return value, cmp.Or(failure, err)
 }
 
 func (r *sweepRunner) Close() error { return r.readings.Close() }

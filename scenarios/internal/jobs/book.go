@@ -170,7 +170,7 @@ func Value(dir string, cell int) (value []byte, err error) {
 		return nil, err
 	}
 	err = Scan(lines, func(r Record) error {
-		if r.Cell == cell && value == nil {
+		if r.Cell == cell && r.Error == "" && value == nil {
 			value = r.Value
 		}
 		return nil

@@ -27,6 +27,7 @@ type Job struct {
 
 // Runner runs one job's cells, many at a time.
 type Runner interface {
+	// Cell may return a value beside an error, to say what a failed cell spent. Only [Options.Watch] sees that.
 	Cell(ctx context.Context, index int) ([]byte, error)
 	Close() error
 }
@@ -66,7 +67,7 @@ type Options struct {
 	Threads int       // zero for all cores
 	Cluster Cluster   // nil for this machine
 	Log     io.Writer // progress; may be nil
-	// Watch, if set, sees each new result, one at a time. Its error stops the job, which can be resumed.
+	// Watch, if set, sees each new value, one at a time. Its error stops the job, which can be resumed.
 	Watch func(value []byte) error
 }
 
@@ -144,10 +145,9 @@ func RunCell(ctx context.Context, runner Runner, index int) (r Record, whole boo
 		whole = ctx.Err() == nil
 	}()
 	r.Cell = index
-	if value, err := runner.Cell(ctx, index); err != nil {
+	var err error
+	if r.Value, err = runner.Cell(ctx, index); err != nil {
 		r.Error = cmp.Or(err.Error(), "failed")
-	} else {
-		r.Value = value
 	}
 	return r, whole
 }

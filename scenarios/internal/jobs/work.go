@@ -79,7 +79,7 @@ func (w *Work) Finish(r Record) error {
 			return err
 		}
 	}
-	if w.watch == nil || r.Error != "" {
+	if w.watch == nil || r.Error != "" && r.Value == nil {
 		return nil
 	}
 	if err := w.watch(r.Value); err != nil && w.done+len(w.results.Errors) < w.Cells {

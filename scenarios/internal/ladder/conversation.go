@@ -46,7 +46,7 @@ func (s *Study) readConversations(p *Plan) (err error) {
 }
 
 // converse retrieves turns for every question of a conversation, and only then looks at their keys.
-func (r *runner) converse(ctx context.Context, c cell) (*outcome, error) {
+func (r *runner) converse(ctx context.Context, c cell, o *outcome) error {
 	conversation, settings := &r.Conversations[c.replicate], &r.Arms[c.arm].Settings
 	questions := make([]string, len(conversation.Questions))
 	for i, q := range conversation.Questions {
@@ -59,13 +59,13 @@ func (r *runner) converse(ctx context.Context, c cell) (*outcome, error) {
 		CrossEncode: r.crossEncode, Actor: &settings.Params, Backend: r.backend,
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	models, err := chat.Open(settings.Models.Settings, chat.Options{Seed: r.Setup.Seed})
+	models, err := r.chat()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	o := &outcome{}
+	defer func() { o.Models = models.Tallies() }()
 	for i, q := range conversation.Questions {
 		it := item{Task: q.Category, Found: found[i]}
 		if q.Skip == "" {
@@ -79,15 +79,14 @@ func (r *runner) converse(ctx context.Context, c cell) (*outcome, error) {
 			if o.Calls++; models.Has(chat.Main) && q.Answer != "" {
 				reply, _, err := models.Ask(ctx, chat.Main, request, sources...)
 				if err != nil && (errors.Is(err, chat.ErrBudget) || jobs.Unserved(models.Tallies()) != nil) { // a refusal is scored, as no answer
-					return nil, fmt.Errorf("question %d: %w", i, err)
+					return fmt.Errorf("question %d: %w", i, err)
 				}
 				it.Answer, it.Marks = reply.Text, append(it.Marks, mark{"f1", marking.F1(reply.Text, q.Answer)})
 			}
 		}
 		o.Items = append(o.Items, it)
 	}
-	o.Models = models.Tallies()
-	return o, nil
+	return nil
 }
 
 func turnIDs(c *locomo.Conversation, places []int) []string {

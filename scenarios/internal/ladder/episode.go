@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/scenarios/internal/meter"
 	"github.com/orrery/orrery/scenarios/task"
 	"github.com/orrery/orrery/sim"
@@ -67,40 +66,40 @@ func handOver(before, after []mind.Tool, at time.Time) []mind.Tool {
 }
 
 // examine runs a cell of a generated task.
-func (r *runner) examine(ctx context.Context, c cell) (_ *outcome, err error) {
+func (r *runner) examine(ctx context.Context, c cell, o *outcome) (err error) {
 	sc, probes, err := r.episode(c)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	o, intact := &outcome{}, newSitting(sc)
-	engine, err := r.teach(ctx, intact)
+	intact := newSitting(sc)
+	engine, err := r.teach(ctx, intact, o)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer func() { err = errors.Join(err, engine.Close()) }()
+	defer func() { err = errors.Join(err, o.settle(engine)) }()
 
 	var fork *sim.Engine
 	var ablated *sitting
 	var again []task.Probe
 	if slices.ContainsFunc(probes, func(p task.Probe) bool { return p.Uses != nil }) {
 		if sc, again, err = r.episode(c); err != nil { // for tools of its own
-			return nil, err
+			return err
 		}
 		ablated = newSitting(sc)
 		if fork, err = r.fork(ctx, engine, ablated); err != nil {
-			return nil, err
+			return err
 		}
-		defer func() { err = errors.Join(err, fork.Close()) }()
+		defer func() { err = errors.Join(err, o.settle(fork)) }()
 	}
 	if err := intact.probe(ctx, engine, o); err != nil {
-		return nil, err
+		return err
 	}
 	if fork != nil {
 		if err := fork.Forget(ctx, used(engine, probes, intact)...); err != nil {
-			return nil, err
+			return err
 		}
 		if err := ablated.probe(ctx, fork, o); err != nil {
-			return nil, fmt.Errorf("in the fork: %w", err)
+			return fmt.Errorf("in the fork: %w", err)
 		}
 	}
 
@@ -109,7 +108,7 @@ func (r *runner) examine(ctx context.Context, c cell) (_ *outcome, err error) {
 		it := item{Task: r.Tasks[c.task], Question: p.Text, Expected: p.Expected, Answer: response.Reply}
 		score := p.Score(response)
 		if !(score >= 0 && score <= 1) {
-			return nil, fmt.Errorf("probe %d scores %v, and must score from 0 to 1", i, score)
+			return fmt.Errorf("probe %d scores %v, and must score from 0 to 1", i, score)
 		}
 		if p.Uses != nil {
 			score -= again[i].Score(ablated.responses[i])
@@ -120,7 +119,7 @@ func (r *runner) examine(ctx context.Context, c cell) (_ *outcome, err error) {
 		}
 		o.Items = append(o.Items, it)
 	}
-	return o, nil
+	return nil
 }
 
 // used lists the events behind the memories that the probes drew on.
@@ -142,25 +141,26 @@ func (s *Study) asking(c cell, question int) *script {
 }
 
 // interview runs a cell of a user's questions. Each is put to a fork of its own, so that none rehearses the memory for another.
-func (r *runner) interview(ctx context.Context, c cell) (_ *outcome, err error) {
-	o, lesson := &outcome{}, newSitting(r.asking(c, 0))
-	engine, err := r.teach(ctx, lesson)
+func (r *runner) interview(ctx context.Context, c cell, o *outcome) (err error) {
+	lesson := newSitting(r.asking(c, 0))
+	engine, err := r.teach(ctx, lesson, o)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer func() { err = errors.Join(err, engine.Close()) }()
+	defer func() { err = errors.Join(err, o.settle(engine)) }()
 	if err := lesson.account(engine, o); err != nil {
-		return nil, err
+		return err
 	}
-	judge, err := chat.Open(r.Setup.Settings.Models.Settings, chat.Options{Seed: r.Setup.Seed})
+	judge, err := r.chat()
 	if err != nil {
-		return nil, err
+		return err
 	}
+	defer func() { o.Models.Add(judge.Tallies()) }()
 	for i := range r.Questions {
 		q, s := &r.Questions[i], newSitting(r.asking(c, i))
 		fork, err := r.fork(ctx, engine, s)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		err = s.probe(ctx, fork, o)
 		var found []string
@@ -168,38 +168,41 @@ func (r *runner) interview(ctx context.Context, c cell) (_ *outcome, err error) 
 			found = append(found, fork.Origins(item)...)
 		}
 		it := item{Task: q.Category, Question: q.Text, Expected: q.expected(), Answer: s.responses[0].Reply}
-		if err = errors.Join(err, fork.Close()); err == nil {
+		if err = errors.Join(err, o.settle(fork)); err == nil {
 			it.Marks, err = r.score(ctx, q, it.Answer, found, judge)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("question %d: %w", i, err)
+			return fmt.Errorf("question %d: %w", i, err)
 		}
 		if it.fellShort() {
 			it.Shown = s.lines[0]
 		}
 		o.Items = append(o.Items, it)
+		// Each fork has a meter of its own, and a cell may have thousands.
+		if err := slices.Concat(o.Models, judge.Tallies()).Check(r.budget); err != nil && i+1 < len(r.Questions) {
+			return err
+		}
 	}
-	o.Models.Add(judge.Tallies())
-	return o, nil
+	return nil
 }
 
 // measure runs a cell of the task trace: the scenario as it is, with no probe.
-func (r *runner) measure(ctx context.Context, c cell) (_ *outcome, err error) {
+func (r *runner) measure(ctx context.Context, c cell, o *outcome) (err error) {
 	s, m := newSitting(&script{setup: r.setup(c), teaching: r.Events}), meter.New(r.Measure)
 	options := r.options(s)
 	options.OnTick = m.Tick
 	engine, err := sim.New(s.setup, r.Events[0].Time, options)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer func() { err = errors.Join(err, engine.Close()) }()
+	defer func() { err = errors.Join(err, o.settle(engine)) }()
 	if err := engine.Play(ctx, new(events(r.Events))); err != nil {
-		return nil, err
+		return err
 	}
 	it, names, values := item{Task: traceTask}, meter.Names(r.Measure), m.Metrics(engine.Failures())
 	for _, metric := range r.measures() {
 		it.Marks = append(it.Marks, mark{metric, values[slices.Index(names, metric)]})
 	}
-	o := &outcome{Items: []item{it}, Runs: []fingerprint{s.fingerprint(engine.Digest())}}
-	return o, s.account(engine, o)
+	o.Items, o.Runs = []item{it}, []fingerprint{s.fingerprint(engine.Digest())}
+	return s.account(engine, o)
 }

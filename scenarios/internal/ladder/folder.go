@@ -72,7 +72,7 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (_ *ablati
 		var o outcome
 		err := json.Unmarshal(value, &o)
 		spent.Add(o.Models)
-		return errors.Join(err, spent.Check(s.Setup.Settings.Models.Budget))
+		return errors.Join(err, spent.Check(s.budget))
 	}
 	results, err := jobs.Run(ctx, job, jobs.Options{Dir: dir, Resume: true, Threads: options.Threads, Cluster: options.Cluster, Log: options.Log, Watch: watch})
 	if err != nil {

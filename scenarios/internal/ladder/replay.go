@@ -80,7 +80,8 @@ func (s *Saved) Replay(ctx context.Context, n, item int, runDir string, options 
 	if kept == nil || s.Equations != actor.Equations {
 		return summary, fmt.Errorf("the ladder has no result for cell %d under this build's equations, so none was compared", n)
 	}
-	again, err := r.run(ctx, c)
+	var again outcome
+	err = r.run(ctx, c, &again)
 	if err == nil && (again.digest() != kept.digest() || s.Records() && ran != kept.Runs[item]) {
 		err = fmt.Errorf("cell %d does not give the result that the ladder has; embeddings can differ between machines, and a model's replies between calls", n)
 	}

@@ -107,21 +107,31 @@ func (r *runner) Close() error {
 
 // Cell runs one cell.
 func (r *runner) Cell(ctx context.Context, n int) ([]byte, error) {
-	o, err := r.run(ctx, r.cell(n))
-	if err != nil {
-		return nil, err
+	var o outcome
+	failure := r.run(ctx, r.cell(n), &o)
+	if failure != nil {
+		o = outcome{Models: o.Models} // which counts against the budget all the same
 	}
-	return json.Marshal(o)
+	value, err := json.Marshal(o)
+	return value, cmp.Or(failure, err)
 }
 
-func (r *runner) run(ctx context.Context, c cell) (*outcome, error) {
+// run fills in a cell's outcome. After an error, only what it spent on models is to be trusted.
+func (r *runner) run(ctx context.Context, c cell, o *outcome) error {
 	switch r.Tasks[c.task] {
 	case locomoTask:
-		return r.converse(ctx, c)
+		return r.converse(ctx, c, o)
 	case traceTask:
-		return r.measure(ctx, c)
+		return r.measure(ctx, c, o)
 	case questionsTask:
-		return r.interview(ctx, c)
+		return r.interview(ctx, c, o)
 	}
-	return r.examine(ctx, c)
+	return r.examine(ctx, c, o)
+}
+
+// chat opens the language models for a cell that asks them itself.
+func (r *runner) chat() (*chat.Models, error) {
+	settings := r.Setup.Settings.Models.Settings
+	settings.Budget = r.budget
+	return chat.Open(settings, chat.Options{Seed: r.Setup.Seed})
 }

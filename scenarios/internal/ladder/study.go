@@ -14,6 +14,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/kernels/exact"
 	"github.com/orrery/orrery/scenarios/internal/locomo"
@@ -54,6 +55,7 @@ type Study struct {
 
 	extras Extras
 	notes  []string
+	budget chat.Budget // it changes no result, so a ladder that it stopped can go on with another
 }
 
 // Extras are the parts of a ladder that no scenario can give.
@@ -79,6 +81,7 @@ func New(setup sim.Setup, p Plan, extras Extras, open func() (*sensors.Trace, er
 	base := params.Defaults[Settings]()
 	base.Settings = setup.Settings
 	base.Data = "" // the contents count, and not where they lie
+	s.budget, base.Models.Budget = base.Models.Budget, chat.Budget{}
 	for _, c := range p.Retrieval {
 		if err := params.Set(&base, c.Path, c.Value); err != nil {
 			return nil, err
