@@ -2,6 +2,7 @@
 package marking
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,9 +29,22 @@ func Words(text string) (words []string) {
 	return strings.Fields(spaced.String())
 }
 
-// terms drops the articles, as SQuAD's scoring does, unless nothing else is left.
-func terms(text string) []string {
-	words := Words(text)
+// unbroken matches what punctuation does not part: a number such as -1,000.5, and initials such as U.S.
+var unbroken = regexp.MustCompile(`(\B-)?\b\d+(,\d{3})*(\.\d+)?\b|\b[a-zA-Z](\.[a-zA-Z]\b)+`)
+
+// terms drops punctuation and articles, as SQuAD's scoring does, unless nothing else is left.
+func terms(text string) (words []string) {
+	text, from := norm.NFKC.String(text), 0
+	for _, span := range unbroken.FindAllStringIndex(text, -1) {
+		word, idle := strings.ToLower(text[span[0]:span[1]]), ","
+		if unicode.IsLetter(rune(word[0])) {
+			idle = "."
+		}
+		words, from = append(append(words, Words(text[from:span[0]])...), strings.ReplaceAll(word, idle, "")), span[1]
+	}
+	if words = append(words, Words(text[from:])...); len(words) == 0 {
+		return strings.Fields(text)
+	}
 	if kept := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w == "a" || w == "an" || w == "the" }); len(kept) > 0 {
 		return kept
 	}

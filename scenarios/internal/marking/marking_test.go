@@ -20,6 +20,12 @@ func TestAnswers(t *testing.T) {
 		{"tea tea tea", "tea", 0, 0.5, true},
 		{"Romeo", "Rome", 0, 0, false},
 		{"", "A", 0, 0, false},
+		{"", "👍", 0, 0, true},
+		{"1,000 km.", "1000 km", 1, 1, false},
+		{"The U.S.", "US", 1, 1, false},
+		{"5.3", "3.5", 0, 0, false},
+		{"-5", "5", 0, 0, true},
+		{"7 May, 2023", "7-May-2023", 1, 1, true},
 		{"在北京", "北京", 0, 0.8, true},
 	} {
 		if exact, f1, has := Exact(c.answer, c.key), F1(c.answer, c.key), Mentions(c.answer, c.key); exact != c.exact || f1 != c.f1 || has != c.has {
