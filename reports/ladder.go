@@ -150,7 +150,10 @@ func costs(l *ablation.Ladder, metric string) chart.Figure {
 		if !ok || rung.Control != "" {
 			continue
 		}
-		series := chart.Series{Name: rung.Name, Style: chart.Scatter, Size: 11, X: []float64{perCell(rung.Tokens, rung)}, Y: []float64{score.Mean}, Labels: []string{rung.Name}}
+		series := chart.Series{Name: rung.Name, Style: chart.Scatter, Size: 11, X: []float64{perCell(rung.Tokens, rung)}, Y: []float64{score.Mean}, Notes: []string{rung.Name}}
+		if len(l.Rungs) > len(chart.Palette) { // a label can cover a close neighbour, so the legend serves while colours do not repeat
+			series.Labels = series.Notes
+		}
 		if score.Low != nil {
 			series.Low, series.High = []float64{*score.Low}, []float64{*score.High}
 		}

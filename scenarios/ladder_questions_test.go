@@ -131,3 +131,11 @@ func TestTheBudgetCountsFailedCellsAndCanBeRaised(t *testing.T) {
 		}
 	}
 }
+
+func TestCategoriesFoldOnlyTheirCaseAndSpacing(t *testing.T) {
+	questions := file(t, "q.csv", "question,answer,category\nWho?,Bo,C++\nWhat?,bees,C#\nWhere?,roof,Multi-hop\nWhy?,honey,multi hop")
+	s := ladderOf(t, "ladder", "data="+file(t, "talk.jsonl", talk), "ladder.tasks=", "ladder.seeds=1", "ladder.only=mind-only", "ladder.controls=none", "ladder.questions="+questions)
+	if r, _, _ := climb(t, s, LadderOptions{}); !slices.Equal(r.Tasks, []string{"C++", "C#", "Multi-hop"}) {
+		t.Errorf("%q", r.Tasks)
+	}
+}

@@ -20,11 +20,11 @@ import (
 	"github.com/orrery/orrery/sim/mind"
 )
 
-// ladderOf loads a shipped scenario or a text, with assignments to parameters or to the ladder's keys.
+// ladderOf loads a shipped scenario, a file or a text, with assignments to parameters or to the ladder's keys.
 func ladderOf(t *testing.T, source string, assignments ...string) *Scenario {
 	t.Helper()
 	load := parsed
-	if slices.Contains(Shipped(), source) {
+	if slices.Contains(Shipped(), source) || filepath.IsAbs(source) {
 		load = Load
 	}
 	s, err := load(source)
@@ -86,6 +86,11 @@ func TestAWrongRungIsReportedBeforeAnyCell(t *testing.T) {
 		"{a: {inner.noise: 0}, b: {inner.noise: 0.1}}\n  design: factorial":        "cannot be crossed",
 		"{a: {affect.enabled: true}}\n  design: leave-one-out":                     `the same as "full"`,
 		"{a: {}, b: {inner.noise: 0}}\n  tasks: [retension]":                       `did you mean "retention"?`,
+		"[{name: a}, {name: b, set: {inner.noise: 0}, against: full}]":             "no other rung",
+		"[{name: a, set: {inner.noise: 0}, against: b}]\n  design: factorial":      "its own absence",
+		"{a: {}, b: {inner.noise: 0}}\n  cluster: conversation":                    "only the task locomo has conversations",
+		"{a: {}, b: {inner.noise: 0}}\n  tuned_on: [conv-26]":                      "only the task locomo has conversations",
+		"{a: {}, b: {bootstrap.from: nowhere}}":                                    "cannot read bootstrap.from",
 		"{a: {}, itself: {inner.noise: 0}}\n  controls: [itself]":                  "the ladder's own",
 		"{a: {}, b: {affect.enabled: false}}\n  tasks: locomo\n  design: separate": `"b" changes nothing`,
 	} {
@@ -218,5 +223,12 @@ func TestARungAgainstItselfIsCalledDifferentOneTimeInTwenty(t *testing.T) {
 	// Of 200, a true rate of 5% gives from 3 to 19 in 99 cases of 100.
 	if len(varied) < 2 || alarms > max(2, repeats*19/200) || alarms < repeats*3/200 {
 		t.Errorf("%d alarms, and %d distinct differences", alarms, len(varied))
+	}
+}
+
+func TestARungFindsItsFolderBesideItsScenario(t *testing.T) {
+	path := file(t, "own.yaml", "ladder: {rungs: {new: {}, old: {bootstrap.from: helix}}}")
+	if got := ladderOf(t, path).Ladder.Rungs[1].Changes[0].Value; got != filepath.Join(filepath.Dir(path), "helix") {
+		t.Error(got)
 	}
 }

@@ -87,11 +87,19 @@ func Load(path string) (*Scenario, error) {
 		return nil, err
 	}
 	s.rootData(filepath.Dir(path))
-	if file := filepath.FromSlash(s.Ladder.Questions); file != "" && !filepath.IsAbs(file) {
-		s.Ladder.Questions = filepath.Join(filepath.Dir(path), file)
+	root := func(name *string) {
+		if file := filepath.FromSlash(*name); file != "" && !filepath.IsAbs(file) {
+			*name = filepath.Join(filepath.Dir(path), file)
+		}
 	}
-	if from := filepath.FromSlash(s.Settings.Bootstrap.From); from != "" && !filepath.IsAbs(from) {
-		s.Settings.Bootstrap.From = filepath.Join(filepath.Dir(path), from)
+	root(&s.Ladder.Questions)
+	root(&s.Settings.Bootstrap.From)
+	for _, rung := range s.Ladder.Rungs {
+		for i := range rung.Changes {
+			if rung.Changes[i].Path == "bootstrap.from" {
+				root(&rung.Changes[i].Value)
+			}
+		}
 	}
 	return s, nil
 }

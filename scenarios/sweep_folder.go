@@ -47,7 +47,7 @@ func openSweep(s *Scenario) (w *sweep, err error) {
 	if w.points, err = w.Scenario.Sweep.settle(s.Seed); err != nil {
 		return nil, err
 	}
-	if w.Bootstrap, err = w.digestBootstrap(); err != nil {
+	if w.Bootstrap, err = jobs.DigestBootstrap(w.Scenario.Settings.Bootstrap.From); err != nil {
 		return nil, err
 	}
 	if w.events, err = s.Open(); err != nil {
@@ -72,15 +72,6 @@ func openSweep(s *Scenario) (w *sweep, err error) {
 	}
 	w.Events = fmt.Sprintf("%x", sum.Sum(nil))
 	return w, nil
-}
-
-func (w *sweep) digestBootstrap() (digest string, err error) {
-	if from := w.Scenario.Settings.Bootstrap.From; from != "" {
-		if digest, err = jobs.DigestFolder(from); err != nil {
-			return "", fault.At(from, 0, 0, "cannot read bootstrap.from: %w; give the folder of a Helix instance or of an export", err)
-		}
-	}
-	return digest, nil
 }
 
 func (w *sweep) cells() int { return len(w.points) * w.Scenario.Sweep.Seeds }

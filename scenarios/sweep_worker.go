@@ -37,8 +37,8 @@ func openSweepOnWorker(_ context.Context, definition []byte, env jobs.Env) (_ jo
 	if w.points, err = w.Scenario.Sweep.settle(w.Scenario.Seed); err != nil {
 		return nil, err
 	}
-	if digest, err := w.digestBootstrap(); err != nil || digest != w.Bootstrap {
-		return nil, errors.Join(errors.New("bootstrap.from must be the same folder, under the same path, on every machine"), err)
+	if digest, err := jobs.DigestBootstrap(w.Scenario.Settings.Bootstrap.From); err != nil || digest != w.Bootstrap {
+		return nil, errors.Join(jobs.ErrBootstrap, err)
 	}
 	file, err := os.Open(env.Attachment)
 	if err != nil {

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/fault"
 )
 
 func ladderCommand() *cobra.Command {
@@ -52,10 +52,12 @@ func ladderCommand() *cobra.Command {
 		lists["seeds"], lists["questions"] = &[]string{fmt.Sprint(*seeds)}, &[]string{*questions}
 		for name, values := range lists {
 			if f.Changed(name) {
-				request.Plan[strings.Replace(name, "rungs", "only", 1)] = *values
+				request.Plan[name] = *values
 			}
 		}
 		switch {
+		case f.Changed("item") && !f.Changed("cell"):
+			return fault.Errorf("--item picks a question of one cell; add --cell N")
 		case f.Changed("cell"):
 			run, err := app.ReplayLadderCell(cmd.Context(), args[0], *cell, *item, !request.NoReport, opts)
 			if run != nil || err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,6 +51,9 @@ func (o Options) ladder(path string, request LadderRequest) (*scenarios.Scenario
 	if err != nil {
 		return nil, err
 	}
+	if _, asks := request.Plan["questions"]; asks || slices.ContainsFunc(own, func(a string) bool { return strings.HasPrefix(a, "ladder.questions=") }) {
+		s.Ladder.Tasks = nil // the file takes the place of the scenario's tasks
+	}
 	for _, assignment := range own {
 		key, value, _ := strings.Cut(strings.TrimPrefix(assignment, "ladder."), "=")
 		values := []string{value}
@@ -59,9 +63,6 @@ func (o Options) ladder(path string, request LadderRequest) (*scenarios.Scenario
 		if err := s.Ladder.Set(key, values...); err != nil {
 			return nil, fault.Errorf("--set: %w", err)
 		}
-	}
-	if _, asks := request.Plan["questions"]; asks {
-		s.Ladder.Tasks = nil // the file takes the place of the scenario's tasks
 	}
 	for key, values := range request.Plan {
 		if err := s.Ladder.Set(key, values...); err != nil {

@@ -4,7 +4,7 @@ package ablation
 // AllTasks names the rows of a ladder that pool every task.
 const AllTasks = "all"
 
-// The verdicts on a comparison. A measure of the actor's state is Higher or Lower, since neither need be good.
+// The verdicts on a comparison. An interaction, or a measure of the actor's state, is Higher or Lower, since neither need be good.
 const (
 	Better       = "better"
 	Worse        = "worse"

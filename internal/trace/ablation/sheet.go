@@ -104,13 +104,14 @@ func (l *Ladder) depths() Sheet {
 
 // Differences tabulates the comparisons over all tasks, or else those task by task.
 func (l *Ladder) Differences(pooled bool) Sheet {
-	sheet := Sheet{
-		Title: "Paired differences", Columns: []string{"rung", "against", "on", "difference", "95% interval", "effect", "p (Holm)", "verdict"},
-		Caption: fmt.Sprintf("The effect is Cohen's dz. p is from a t-test clustered by %s, with Holm's correction over the rungs, and over each control apart. "+
-			"Intervals are not corrected, so one may exclude 0 where no difference is detectable.", l.Cluster),
-	}
+	title, family := "Paired differences", "the rungs"
 	if !pooled {
-		sheet.Title += " by task"
+		title, family = title+" by task", "the rungs and tasks"
+	}
+	sheet := Sheet{
+		Title: title, Columns: []string{"rung", "against", "on", "difference", "95% interval", "effect", "p (Holm)", "verdict"},
+		Caption: fmt.Sprintf("The effect size is Cohen's dz. p is from a t-test clustered by %[1]s, or from a sign test where every %[1]s moved alike and so there is no effect size. "+
+			"Holm's correction is over %[2]s, and over each control apart. Intervals are not corrected, so one may exclude 0 where no difference is detectable.", l.Cluster, family),
 	}
 	for _, c := range l.Comparisons {
 		if pooled != (c.Task == AllTasks) {

@@ -178,7 +178,7 @@ func TestAFoldersDigestFollowsItsFiles(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, file[0]), []byte(file[1]), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		digest, err := DigestFolder(dir)
+		digest, err := DigestBootstrap(dir)
 		if seen[digest] = true; err != nil {
 			t.Fatal(err)
 		}

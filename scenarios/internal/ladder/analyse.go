@@ -21,6 +21,7 @@ type slice struct{ task, metric string }
 
 // columns lists the tasks and metrics that have marks, and the slices that do, pooled ones first.
 func (a *analysis) columns() (tasks, metrics []string, all []slice) {
+	tasks, metrics = []string{}, []string{}
 	marked := map[slice]bool{}
 	for _, o := range a.outcomes {
 		for i := 0; o != nil && i < len(o.Items); i++ {
@@ -215,8 +216,11 @@ func (a *analysis) compare(all []slice) []ablation.Comparison {
 	for i := range a.Contrasts {
 		k := &a.Contrasts[i]
 		for _, s := range all {
+			if !a.compared(s.metric) {
+				continue
+			}
 			p, unpaired := a.differences(k, s)
-			if !a.compared(s.metric) || p.items == 0 {
+			if p.items == 0 {
 				continue
 			}
 			row := ablation.Comparison{
@@ -257,7 +261,7 @@ func (a *analysis) compare(all []slice) []ablation.Comparison {
 
 func (a *analysis) direction(row *ablation.Comparison) string {
 	up, down := ablation.Better, ablation.Worse
-	if slices.Contains(a.measures(), row.Metric) {
+	if slices.Contains(a.measures(), row.Metric) || a.Design == factorial && row.Against == noInteraction {
 		up, down = ablation.Higher, ablation.Lower
 	}
 	if row.Difference > 0 {

@@ -66,7 +66,7 @@ func TestFactorsHaveMainEffectsAndInteractions(t *testing.T) {
 	l := invent(t, Plan{Design: factorial, Rungs: rungs("gravity", "affect")}, func(arm string, _ int) float64 {
 		return map[string]float64{"none": 0.1, "gravity": 0.3, "affect": 0.1, "gravity+affect": 0.7}[arm] + 0.02*random.Float64()
 	})
-	if got, want := verdicts(l), []string{"gravity +0.4 better", "affect +0.2 better", "gravity × affect +0.2 better"}; !slices.Equal(got, want) {
+	if got, want := verdicts(l), []string{"gravity +0.4 better", "affect +0.2 better", "gravity × affect +0.2 higher"}; !slices.Equal(got, want) {
 		t.Errorf("%q", got)
 	}
 }
@@ -92,6 +92,25 @@ func TestOneObservationGivesNoConfidence(t *testing.T) {
 		l := invent(t, Plan{Design: leaveOneOut, Seeds: seeds, Rungs: rungs("gravity")}, func(arm string, _ int) float64 { return float64(len(arm)) / 10 })
 		if c := l.Comparisons[0]; c.Verdict != want || c.Low != nil || c.P != nil || l.Summary[0].Low != nil {
 			t.Errorf("%d seeds: %+v", seeds, c)
+		}
+	}
+}
+
+func TestARungWhosePartnerDoesNotRunSaysWhatItIsComparedWith(t *testing.T) {
+	p := Plan{Design: separate, Seeds: 1, Rungs: rungs("gravity", "affect", "sentinel"), Only: []string{"gravity", "sentinel"}}
+	p.Rungs[2].Against = "affect"
+	l := invent(t, p, func(string, int) float64 { return 1 })
+	if !strings.Contains(strings.Join(l.Notices, " "), `"sentinel" is compared with "gravity", since "affect" does not run`) {
+		t.Errorf("%q", l.Notices)
+	}
+}
+
+func TestSeedsOnTheSameQuestionsSayNothingOfOtherQuestions(t *testing.T) {
+	l := &ablation.Ladder{Comparisons: []ablation.Comparison{{Task: ablation.AllTasks, P: new(0.01), Clusters: 20, Verdict: ablation.Better}}}
+	for cluster, want := range map[string]int{"seed": 1, "question": 0} {
+		a := &analysis{Study: &Study{Tasks: []string{questionsTask}, Cluster: cluster}}
+		if notices := a.caveats(l); len(notices) != want {
+			t.Errorf("by %s: %q", cluster, notices)
 		}
 	}
 }

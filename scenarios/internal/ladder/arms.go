@@ -21,6 +21,9 @@ type arm struct {
 // untaught is the control that borrowed is compared with when no rung lacks memory.
 const untaught = "untaught"
 
+// noInteraction is what a pair of factors is compared with.
+const noInteraction = "no interaction"
+
 // contrast is the mean of some arms less the mean of some others.
 type contrast struct {
 	Rung, Against string
@@ -111,7 +114,7 @@ func (l *layout) stack(p *Plan, base Settings, names []string) error {
 		if err != nil {
 			return err
 		}
-		if r.Against != "" && (r.Against == r.Name || !slices.Contains(names, r.Against) && r.Against != "full") {
+		if r.Against != "" && (r.Against == r.Name || !slices.Contains(names, r.Against) && (r.Against != "full" || p.Design != leaveOneOut)) {
 			return r.errorf("is set against %q, which is no other rung%s", r.Against, fault.Suggest(r.Against, names))
 		}
 		if all = append(all, a); p.Design == cumulative {
@@ -131,6 +134,9 @@ func (l *layout) stack(p *Plan, base Settings, names []string) error {
 			other = i - 1
 		}
 		if other = max(other, 0); other != i {
+			if wanted := against[i-first]; wanted != "" && wanted != l.Arms[other].Name {
+				l.warnings = append(l.warnings, fmt.Sprintf("the rung %q is compared with %q, since %q does not run", l.Arms[i].Name, l.Arms[other].Name, wanted))
+			}
 			l.Contrasts = append(l.Contrasts, contrast{Rung: l.Arms[i].Name, Against: l.Arms[other].Name, Plus: []int{i}, Minus: []int{other}})
 		}
 	}
@@ -150,6 +156,9 @@ func (l *layout) cross(p *Plan, base Settings) error {
 		a, err := r.on(base)
 		if err = cmp.Or(err, l.checkMatters(r, &a, base, alone)); err != nil {
 			return err
+		}
+		if r.Against != "" {
+			return r.errorf("is a factor, so it is compared with its own absence; leave out \"against\"")
 		}
 		for _, c := range r.Changes {
 			if other, taken := owners[c.Path]; taken {
@@ -193,7 +202,7 @@ func (l *layout) cross(p *Plan, base Settings) error {
 	}
 	for i, first := range factors {
 		for j := i + 1; j < len(factors); j++ {
-			split(first.Name+" × "+factors[j].Name, "no interaction", func(n int) bool { return n>>i&1 == n>>j&1 })
+			split(first.Name+" × "+factors[j].Name, noInteraction, func(n int) bool { return n>>i&1 == n>>j&1 })
 		}
 	}
 	l.fullest = len(l.Arms) - 1

@@ -109,10 +109,10 @@ var choices = map[string][]string{
 	"cluster":  {"seed", "conversation", "question"},
 }
 
-// Set gives one of the section's keys its value, or its list of values.
+// Set gives one of the section's keys its value, or its list of values. Those of rungs are the names of the ones to run.
 func (p *Plan) Set(key string, values ...string) error {
-	if path, ok := strings.CutPrefix(key, "retrieval."); ok && len(values) == 1 {
-		p.Retrieval = append(p.Retrieval, Change{"retrieval." + path, values[0]})
+	if strings.HasPrefix(key, "retrieval.") {
+		p.Retrieval = append(p.Retrieval, Change{key, strings.Join(values, ",")})
 		return p.Retrieval[len(p.Retrieval)-1].Check()
 	}
 	values = slices.DeleteFunc(slices.Clone(values), func(v string) bool { return v == "" || key == "controls" && v == "none" })
@@ -124,13 +124,13 @@ func (p *Plan) Set(key string, values ...string) error {
 		}
 	}
 	var seeds string
-	lists := map[string]*[]string{"tasks": &p.Tasks, "controls": &p.Controls, "scoring": &p.Scoring, "measure": &p.Measure, "tuned_on": &p.TunedOn, "only": &p.Only}
+	lists := map[string]*[]string{"tasks": &p.Tasks, "controls": &p.Controls, "scoring": &p.Scoring, "measure": &p.Measure, "tuned_on": &p.TunedOn, "only": &p.Only, "rungs": &p.Only}
 	singles := map[string]*string{"design": &p.Design, "questions": &p.Questions, "cluster": &p.Cluster, "seeds": &seeds}
 	switch {
 	case lists[key] != nil:
 		*lists[key] = values
 	case singles[key] == nil:
-		known := slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(lists)), slices.Collect(maps.Keys(singles)), []string{"rungs"})))
+		known := slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(lists)), slices.Collect(maps.Keys(singles)))))
 		hint := fault.Suggest(key, known)
 		if hint == "" {
 			hint = "; its keys are " + strings.Join(known, ", ")

@@ -10,7 +10,6 @@ import (
 	"github.com/orrery/orrery/internal/input"
 	"github.com/orrery/orrery/internal/input/table"
 	"github.com/orrery/orrery/internal/trace/ablation"
-	"github.com/orrery/orrery/scenarios/internal/marking"
 )
 
 // question is one of a user's.
@@ -19,6 +18,8 @@ type question struct {
 	Answers              []string // any will do
 	Evidence             []string // ids of the trace's events
 }
+
+var separators = strings.NewReplacer("-", " ", "_", " ")
 
 var questionKeys = []string{"question", "answer", "answers", "evidence", "from", "category"}
 
@@ -45,7 +46,7 @@ func (s *Study) readQuestions(p *Plan) error {
 	}
 	add := func(line int, fields map[string][]string) error {
 		q, err := s.parseQuestion(fields, ids)
-		spelled := fmt.Sprint(marking.Words(q.Category)) // a category keeps its first spelling
+		spelled := separators.Replace(strings.ToLower(q.Category)) // a category keeps its first spelling
 		categories[spelled] = cmp.Or(categories[spelled], q.Category)
 		q.Category = categories[spelled]
 		if s.Questions = append(s.Questions, q); err != nil {

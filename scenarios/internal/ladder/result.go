@@ -107,6 +107,9 @@ func (a *analysis) caveats(l *ablation.Ladder) (notices []string) {
 	case len(l.Comparisons) > 0 && l.Comparisons[0].Clusters < fewClusters:
 		notices = append(notices, fmt.Sprintf("with only %d %ss, bootstrap intervals run narrow; the verdicts allow for that", l.Comparisons[0].Clusters, a.Cluster))
 	}
+	if a.has(questionsTask) && a.Cluster == "seed" && slices.ContainsFunc(l.Comparisons, func(c ablation.Comparison) bool { return c.P != nil }) {
+		notices = append(notices, "every seed has the same questions, so the verdicts hold for just those, and allow only for the actor's own noise"+byQuestion)
+	}
 	for _, k := range a.Contrasts {
 		if len(k.Plus) == 1 && !k.Control && a.showSame(k.Plus[0], k.Minus[0]) {
 			notices = append(notices, fmt.Sprintf("on every probe, %s showed the mind exactly what %s did", k.Rung, k.Against))

@@ -25,6 +25,9 @@ func init() {
 		if err != nil {
 			return nil, err
 		}
+		if digest, err := s.digestBootstraps(); err != nil || digest != s.Bootstraps {
+			return nil, errors.Join(jobs.ErrBootstrap, err)
+		}
 		s.AllowOutside = false // whatever the job says
 		return s.open(ctx, &runner{log: env.Log, threads: env.Threads})
 	})

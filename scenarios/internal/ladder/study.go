@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,6 +14,7 @@ import (
 	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/kernels/exact"
+	"github.com/orrery/orrery/scenarios/internal/jobs"
 	"github.com/orrery/orrery/scenarios/internal/locomo"
 	"github.com/orrery/orrery/scenarios/internal/tasks"
 	"github.com/orrery/orrery/scenarios/task"
@@ -109,7 +107,8 @@ func New(setup sim.Setup, p Plan, extras Extras, open func() (*sensors.Trace, er
 		return nil, fault.Errorf("the ladder has %.0f cells, and the most is %d; take fewer seeds", cells, maxCells)
 	}
 	s.Setup.Settings = base.Settings
-	return s, cmp.Or(s.Setup.Settings.Models.Check(), s.digestBootstraps())
+	s.Bootstraps, err = s.digestBootstraps()
+	return s, cmp.Or(s.Setup.Settings.Models.Check(), err)
 }
 
 func (s *Study) has(name string) bool { return slices.Contains(s.Tasks, name) }
@@ -166,6 +165,10 @@ func (s *Study) chooseTasks(p *Plan) error {
 		return fault.Errorf("data is set, but these tasks make their own events; add --questions FILE to ask about your trace, or use the scenario locomo")
 	case p.Cluster == "question" && (generated || s.has(traceTask)):
 		return fault.Errorf("only the tasks questions and locomo can be clustered by question")
+	case p.Cluster == "seed" && s.has(locomoTask):
+		return fault.Errorf("the task locomo has no seeds; cluster it by conversation or question")
+	case (p.Cluster == "conversation" || len(p.TunedOn) > 0) && !s.has(locomoTask):
+		return fault.Errorf("only the task locomo has conversations; leave out tuned_on, and cluster by seed or question")
 	case p.Scoring != nil && !s.has(questionsTask):
 		return fault.Errorf("scoring applies to a file of questions; add --questions FILE")
 	case slices.Contains(p.Controls, borrowed) && fromFiles:
@@ -206,26 +209,18 @@ func (s *Study) readTrace(p *Plan, open func() (*sensors.Trace, error)) error {
 	return nil
 }
 
-func (s *Study) digestBootstraps() error {
-	sum := sha256.New()
+// digestBootstraps sums the folders that actors start from. It is empty if there are none.
+func (s *Study) digestBootstraps() (digest string, err error) {
 	for i := range s.Arms {
-		from := s.Arms[i].Settings.Bootstrap.From
-		if from == "" {
-			continue
-		}
-		if err := filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
+		if from := s.Arms[i].Settings.Bootstrap.From; from != "" {
+			sum, err := jobs.DigestBootstrap(from)
+			if err != nil {
+				return "", err
 			}
-			data, err := os.ReadFile(path)
-			fmt.Fprintln(sum, path, sha256.Sum256(data))
-			return err
-		}); err != nil {
-			return fault.Errorf("bootstrap.from: %w", err)
+			digest = fmt.Sprintf("%x", sha256.Sum256([]byte(digest+sum)))
 		}
-		s.Bootstraps = fmt.Sprintf("%x", sum.Sum(nil))
 	}
-	return nil
+	return digest, nil
 }
 
 // Notices are what a user should know before any cell runs.

@@ -63,6 +63,9 @@ func Read(name string) ([]Conversation, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !bytes.Contains(data, []byte(`"conversation"`)) {
+		return nil, notLoCoMo(name)
+	}
 	var conversations []Conversation
 	for count := 1; len(conversations) < count; {
 		var c Conversation
@@ -77,6 +80,10 @@ func Read(name string) ([]Conversation, error) {
 	return conversations, readQuestions(name, data, conversations)
 }
 
+func notLoCoMo(name string) error {
+	return fault.At(name, 0, 0, `this is not a LoCoMo file, which is a list of samples that each have "conversation" and "qa"`)
+}
+
 // readTurns goes through the reader that feeds an actor, which never looks at answers or summaries.
 func readTurns(name string, data []byte, number int) (c Conversation, count int, err error) {
 	for _, captions := range []bool{false, true} {
@@ -86,7 +93,7 @@ func readTurns(name string, data []byte, number int) (c Conversation, count int,
 		}
 		defer trace.Close()
 		if trace.Format != sensors.LoCoMo {
-			return c, 0, fault.At(name, 0, 0, `this is not a LoCoMo file, which is a list of samples that each have "conversation" and "qa"`)
+			return c, 0, notLoCoMo(name)
 		}
 		c.ID, count = trace.Conversation, len(trace.Conversations)
 		for i, source := 0, trace.Source(); i < int(trace.Count); i++ {
