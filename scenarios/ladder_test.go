@@ -232,3 +232,15 @@ func TestARungFindsItsFolderBesideItsScenario(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestVectorMemoryIsToldNothingThatOnlyBeliefsKnow(t *testing.T) {
+	for rung, want := range map[string]bool{"vector-memory": false, "semantic-brain": true} {
+		w := &witness{}
+		climb(t, ladderOf(t, "ladder", "ladder.seeds=3", "ladder.controls=none", "ladder.tasks=temporal", "ladder.rungs="+rung), LadderOptions{Mind: w})
+		for _, status := range []string{`"outdated"`, `"accepted"`} {
+			if strings.Contains(strings.Join(w.briefings, "\n"), status) != want {
+				t.Errorf("that %s is shown %s should be %v", rung, status, want)
+			}
+		}
+	}
+}

@@ -144,7 +144,7 @@ func (m *memory) search(ctx context.Context, r *reading, query nexus.Query, beli
 			if c.Item = memoryItem(&kept); c.Handle == 0 {
 				c.Text, c.From = item.Text, item.From
 			}
-			if c.Time = item.Time; item.Note != "" {
+			if c.Time = item.Time; item.Note != "" && beliefs { // only beliefs can tell that
 				c.Status = "outdated"
 			}
 		case item.Kind == nexus.KindBelief && beliefs:
