@@ -196,3 +196,21 @@ func BenchmarkCell(b *testing.B) {
 		b.Fatal(err)
 	}
 }
+
+// spendthrift fails every cell, and says what it spent.
+type spendthrift struct{}
+
+func (spendthrift) Cell(context.Context, int) ([]byte, error) {
+	return []byte("spent"), errors.New("no luck")
+}
+func (spendthrift) Close() error { return nil }
+
+func TestOnlyTheWatcherSeesAFailedCellsValue(t *testing.T) {
+	dir, seen := t.TempDir(), ""
+	options := Options{Dir: dir, Resume: true, Watch: func(value []byte) error { seen += string(value); return nil }}
+	run(t, Job{Cells: 1, Runner: spendthrift{}}, options)
+	r := run(t, Job{Cells: 1, Runner: spendthrift{}}, options)
+	if kept, err := Value(dir, 0); seen != "spentspent" || r.Reused != 0 || r.Values[0] != nil || r.Errors[0] != "no luck" || kept != nil || err != nil {
+		t.Errorf("it saw %q; %+v; the log has %q, %v", seen, r, kept, err)
+	}
+}
