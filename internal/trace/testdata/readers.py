@@ -17,7 +17,7 @@ times = [1700000000000000001 + i for i in range(3)]
 vectors = [[0.5, -1.0, 2.0], None, [0.0, 0.0, 0.0]]
 
 tables = sorted(folder.glob("*.parquet"))
-assert len(tables) == 8, tables
+assert len(tables) == 13, tables
 for path in tables:
     table = pq.read_table(path)
     table.validate(full=True)
@@ -40,6 +40,7 @@ assert [f"{field.name} {field.type}" for field in table.schema] == [
     "phase string",
     "action string",
     "pulse bool",
+    "pulse_state string",
     "stress double",
     "anxiety double",
 ]
