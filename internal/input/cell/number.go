@@ -10,10 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/orrery/orrery/internal/fault"
 )
@@ -44,40 +40,6 @@ func Digits(s string) bool {
 		}
 	}
 	return s != ""
-}
-
-// Fold makes names that differ only in case, spacing or Unicode form equal.
-func Fold(name string) string {
-	return strings.Join(strings.FieldsFunc(plain(name), func(r rune) bool { return r == ' ' || r == '_' || r == '\t' }), " ")
-}
-
-// Invisible reports whether r is a mark of writing direction, or the like.
-func Invisible(r rune) bool { return r > 0xff && unicode.Is(unicode.Cf, r) }
-
-// plain is a text in lower case, with ASCII digits and marks, and nothing invisible.
-func plain(text string) string {
-	if text = strings.ReplaceAll(text, "\u202f", " "); utf8.RuneCountInString(text) == len(text) {
-		return strings.ToLower(text)
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case Invisible(r):
-			return -1
-		case r == '−':
-			return '-'
-		case r == '،':
-			return ','
-		case r == '٫':
-			return '.'
-		case r > 0xff && unicode.IsDigit(r):
-			zero := r // each script's ten digits lie side by side
-			for unicode.IsDigit(zero - 1) {
-				zero--
-			}
-			return '0' + (r-zero)%10
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(text))
 }
 
 // Number reads a finite number whose decimal mark is '.' or ','.
@@ -198,20 +160,6 @@ func (m *Marks) Mark(commasElsewhere bool) (mark byte, doubt *Doubt) {
 	point, _ := Number(m.doubt, '.')
 	comma, _ := Number(m.doubt, ',')
 	return 0, &Doubt{m.doubtRow, m.doubt, fmt.Sprintf("may be %g or %g; say which with --decimal point or --decimal comma", point, comma)}
-}
-
-// Doubt is a cell that cannot be read, or not in one way alone.
-type Doubt struct {
-	Row   int
-	Cell  string
-	Cause string // goes on from the cell's name, and says what to do
-}
-
-func (d *Doubt) Error() string { return fmt.Sprintf("%.60q %s", d.Cell, d.Cause) }
-
-// In is Error for a cell of a named column.
-func (d *Doubt) In(column string) string {
-	return fmt.Sprintf("%.60q in column %q %s", d.Cell, column, d.Cause)
 }
 
 // MarkNamed returns the decimal mark called "point" or "comma", or else 0.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -83,4 +84,11 @@ func (t *Table) eachRecord(list string, field func(j *input.JSON, name string) e
 			return j.List(record)
 		})
 	})
+}
+
+// StartsAsJSON reports whether a text opens an object, or a list of objects or lists.
+func StartsAsJSON(text []byte) bool {
+	rest, list := bytes.CutPrefix(bytes.TrimSpace(text), []byte{'['})
+	rest = bytes.TrimSpace(rest)
+	return len(rest) > 0 && (rest[0] == '{' || list && (rest[0] == '[' || rest[0] == ']'))
 }
