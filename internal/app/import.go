@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/orrery/orrery/internal/draft"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/scenarios"
 	"github.com/orrery/orrery/sensors"
@@ -97,24 +98,18 @@ func interruptible(ctx context.Context, read func() (*sensors.Trace, error)) (*s
 
 // writeEvents leaves a whole file or none.
 func writeEvents(ctx context.Context, trace *sensors.Trace, path string) error {
-	partial := path + ".partial"
 	err := os.MkdirAll(filepath.Dir(path), 0o755)
-	file, failed := os.Create(partial)
+	file, failed := draft.Create(path)
 	if cause, ok := errors.AsType[*fs.PathError](cmp.Or(err, failed)); ok {
 		return fault.At(path, 0, 0, "cannot write it: %v; choose another --out", cause.Err)
 	}
 	stop := context.AfterFunc(ctx, func() { _ = file.Close() }) // which fails the next write
 	_, err = trace.WriteTo(file)
-	if stop() {
-		err = errors.Join(err, file.Close())
-	} else {
+	if !stop() {
 		err = errors.New("interrupted")
 	}
-	if err == nil {
-		err = os.Rename(partial, path)
-	}
-	if err != nil {
-		return errors.Join(fmt.Errorf("%s was not written: %w", path, err), os.Remove(partial))
+	if err := file.Finish(err); err != nil {
+		return fmt.Errorf("%s was not written: %w", path, err)
 	}
 	return nil
 }

@@ -7,9 +7,10 @@ import (
 	"errors"
 	"html/template"
 	"io"
-	"os"
 	"regexp"
 	"sync"
+
+	"github.com/orrery/orrery/internal/draft"
 )
 
 //go:embed web
@@ -98,13 +99,5 @@ func (p *Page) Save(path string, echarts []byte) error {
 	if err := p.Write(&page, echarts); err != nil {
 		return err
 	}
-	draft := path + ".partial"
-	err := os.WriteFile(draft, page.Bytes(), 0o644)
-	if err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft) // it may never have been made
-	}
-	return err
+	return draft.Write(path, page.Bytes())
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/orrery/orrery/internal/draft"
 	"github.com/orrery/orrery/internal/fault"
 )
 
@@ -33,11 +34,11 @@ func ToArrow(path string) error {
 	if err != nil {
 		return err
 	}
-	file, err := newDraft(arrowPath(path))
+	file, err := draft.Create(arrowPath(path))
 	if err != nil {
 		return err
 	}
-	return file.finish(t.copyToArrow(file, schema))
+	return file.Finish(t.copyToArrow(file, schema))
 }
 
 func (t *Table) arrowSchema() (*arrow.Schema, error) {

@@ -1,8 +1,6 @@
 package trace
 
 import (
-	"errors"
-	"os"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
@@ -32,38 +30,4 @@ func writerOptions(more ...parquet.WriterOption) []parquet.WriterOption {
 		// The library's default for text is one that fewer readers know.
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
 	}, more...)
-}
-
-// draft is a file that takes its name only once it is whole. Parquet keeps its
-// index at the end, so a file cut short would open nowhere.
-type draft struct {
-	*os.File
-	path    string
-	durable bool // set when it replaces a file, which a crash must not lose
-}
-
-func newDraft(path string) (*draft, error) {
-	f, err := os.Create(path + ".partial")
-	if err != nil {
-		return nil, err
-	}
-	_, err = os.Stat(path)
-	return &draft{File: f, path: path, durable: err == nil}, nil
-}
-
-// finish publishes the file, or removes it if writing it ended in an error.
-func (d *draft) finish(err error) error {
-	if err == nil && d.durable {
-		err = d.Sync()
-	}
-	if closeErr := d.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		err = os.Rename(d.Name(), d.path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(d.Name()))
-	}
-	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"reflect"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/orrery/orrery/internal/draft"
 )
 
 // Sweep is a sweep's results, column by column. A failed cell's metrics are NaN.
@@ -73,7 +75,7 @@ func (s *Sweep) Save(path string) error {
 	column("digest", func(i int) any { return s.Digests[i] })
 	column("error", func(i int) any { return s.Errors[i] })
 
-	file, err := newDraft(path)
+	file, err := draft.Create(path)
 	if err != nil {
 		return err
 	}
@@ -84,8 +86,8 @@ func (s *Sweep) Save(path string) error {
 			row.Elem().Field(f).Set(reflect.ValueOf(value(i)))
 		}
 		if err := writer.Write(row.Interface()); err != nil {
-			return file.finish(err)
+			return file.Finish(err)
 		}
 	}
-	return file.finish(writer.Close())
+	return file.Finish(writer.Close())
 }

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/orrery/orrery/internal/draft"
 )
 
 // tickEncoder feeds the library column by column.
@@ -48,7 +50,7 @@ func (g orderedGroup) Fields() []parquet.Field {
 	return fields
 }
 
-func newTickEncoder(file *draft, names []string) *tickEncoder {
+func newTickEncoder(file *draft.File, names []string) *tickEncoder {
 	e := &tickEncoder{state: make([]doubleColumn, len(names)-colState)}
 	counter := func(n parquet.Node) parquet.Node { return parquet.Encoded(n, &parquet.DeltaBinaryPacked) }
 	word := parquet.Encoded(parquet.String(), &parquet.RLEDictionary)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+
+	"github.com/orrery/orrery/internal/draft"
 )
 
 const (
@@ -24,7 +26,7 @@ type tickBatch struct {
 
 // TickWriter streams the ticks table. It is not for concurrent use.
 type TickWriter struct {
-	file    *draft // nil once closed
+	file    *draft.File // nil once closed
 	width   int
 	batch   *tickBatch
 	relay   *relay[*tickBatch]
@@ -40,7 +42,7 @@ func CreateTicks(path string, state []string) (*TickWriter, error) {
 			return nil, fmt.Errorf("the ticks table cannot have a second or unnamed column %q", name)
 		}
 	}
-	file, err := newDraft(path)
+	file, err := draft.Create(path)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +84,7 @@ func (w *TickWriter) close(cause error) error {
 	file := w.file
 	w.file = nil
 	if err := errors.Join(cause, w.relay.finish(w.batch)); err != nil {
-		return file.finish(err)
+		return file.Finish(err)
 	}
-	return file.finish(w.encoder.close())
+	return file.Finish(w.encoder.close())
 }

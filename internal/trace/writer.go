@@ -7,6 +7,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/orrery/orrery/internal/draft"
 	"github.com/orrery/orrery/internal/fault"
 )
 
@@ -19,7 +20,7 @@ var errDiscarded = errors.New("the table was discarded")
 
 // Writer streams rows of a struct type to a table. It is not for concurrent use.
 type Writer[T any] struct {
-	file    *draft // nil once closed
+	file    *draft.File // nil once closed
 	encoder *parquet.GenericWriter[T]
 	relay   *relay[[]T]
 	batch   []T
@@ -31,7 +32,7 @@ type Writer[T any] struct {
 
 // Create starts a table. It appears at path when Close succeeds.
 func Create[T any](path string) (*Writer[T], error) {
-	file, err := newDraft(path)
+	file, err := draft.Create(path)
 	if err != nil {
 		return nil, err
 	}
@@ -78,9 +79,9 @@ func (w *Writer[T]) close(cause error) error {
 	file := w.file
 	w.file = nil
 	if err := errors.Join(cause, w.relay.finish(w.batch)); err != nil {
-		return file.finish(err)
+		return file.Finish(err)
 	}
-	return file.finish(w.encoder.Close())
+	return file.Finish(w.encoder.Close())
 }
 
 // WriteAll writes a whole table at once.

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/orrery/orrery/internal/draft"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/trace/ablation"
 	"github.com/orrery/orrery/kernels"
@@ -101,15 +102,11 @@ func claim(dir string, definition []byte) error {
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
-	draft := path + ".partial"
-	if entries, _ := os.ReadDir(dir); len(entries) > 1 || len(entries) == 1 && entries[0].Name() != filepath.Base(draft) {
+	if entries, _ := os.ReadDir(dir); len(entries) > 1 || len(entries) == 1 && entries[0].Name() != definitionFile+draft.Suffix {
 		return fault.At(dir, 0, 0, "the folder holds something other than a ladder; choose another")
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	if err := os.WriteFile(draft, definition, 0o644); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
+	return draft.Write(path, definition)
 }

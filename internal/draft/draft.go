@@ -1,0 +1,54 @@
+// Package draft writes files that take their names only once they are whole.
+package draft
+
+import (
+	"errors"
+	"os"
+)
+
+// Suffix ends the name of a file that is still being written.
+const Suffix = ".partial"
+
+// File is a file that is being written.
+type File struct {
+	*os.File
+	path    string
+	durable bool // set when it replaces a file, which a crash must not lose
+}
+
+// Create starts a file. End it with Finish.
+func Create(path string) (*File, error) {
+	f, err := os.Create(path + Suffix)
+	if err != nil {
+		return nil, err
+	}
+	_, err = os.Stat(path)
+	return &File{File: f, path: path, durable: err == nil}, nil
+}
+
+// Finish publishes the file, or removes it if writing it ended in an error.
+func (f *File) Finish(err error) error {
+	if err == nil && f.durable {
+		err = f.Sync()
+	}
+	if closeErr := f.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = os.Rename(f.Name(), f.path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(f.Name()))
+	}
+	return nil
+}
+
+// Write leaves all of the data under a path, or else what was there.
+func Write(path string, data []byte) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return f.Finish(err)
+}
