@@ -98,6 +98,7 @@ linters:
             - github.com/orrery/orrery/internal/trace
             - github.com/orrery/orrery/internal/fault
             - github.com/orrery/orrery/internal/input
+            - github.com/orrery/orrery/internal/wording
             - github.com/orrery/orrery/sim/mind
             - github.com/orrery/orrery/internal/models
           deny: *ours
@@ -109,6 +110,7 @@ linters:
             - github.com/orrery/orrery/sim/view
             - github.com/orrery/orrery/internal/trace
             - github.com/orrery/orrery/internal/chart
+            - github.com/orrery/orrery/internal/wording
             - github.com/orrery/orrery/internal/fault
           deny: *ours
         experiments:
@@ -123,6 +125,7 @@ linters:
           allow:
             - github.com/orrery/orrery/internal/app
             - github.com/orrery/orrery/internal/fault
+            - github.com/orrery/orrery/internal/wording
           deny: *ours
   exclusions:
     presets: [std-error-handling]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 const (
@@ -46,7 +47,7 @@ func readBeliefs(path string) (*beliefs, error) {
 			h.changes = slices.Delete(h.changes, maxChanges/2, maxChanges/2+1)
 			h.skipped++
 		}
-		change.Text = clip(change.Text, textLength)
+		change.Text = wording.Clip(change.Text, textLength)
 		h.text, h.changes = cmp.Or(change.Text, h.text), append(h.changes, change)
 	}
 	return b, nil
@@ -70,21 +71,21 @@ func (r run) beliefFeed() chart.Feed {
 		Caption: "The bar is the confidence after each change. Only evidence moves it; disuse lowers strength.",
 	}
 	if n := r.beliefs.unlisted; n > 0 {
-		feed.Caption += fmt.Sprintf(" These are the first %s beliefs; %s has %s to later ones.", whole(maxHistories), trace.BeliefsFile, counted(n, "change"))
+		feed.Caption += fmt.Sprintf(" These are the first %s beliefs; %s has %s to later ones.", wording.Whole(maxHistories), trace.BeliefsFile, counted(n, "change"))
 	}
 	for _, h := range r.beliefs.histories {
 		first, last := h.changes[0], h.changes[len(h.changes)-1]
 		entry := chart.Entry{At: float64(first.Tick), When: when(first.Tick, first.Time), Tag: last.Status, Text: shown(h.text), Note: first.Proposition}
 		for i, change := range h.changes {
 			if i == maxChanges/2 && h.skipped > 0 {
-				entry.Items = append(entry.Items, chart.Item{Note: fmt.Sprintf("%s more in %s", whole(h.skipped), trace.BeliefsFile)})
+				entry.Items = append(entry.Items, chart.Item{Note: fmt.Sprintf("%s more in %s", wording.Whole(h.skipped), trace.BeliefsFile)})
 			}
 			item := chart.Item{
 				Tag: change.Change, Value: fmt.Sprintf("%.2f", change.Confidence), Share: change.Confidence,
 				Note: phrase(" · ", change.Evidence, moment(change.Time), fmt.Sprintf("strength %.2f", change.Strength)),
 			}
 			if e, ok := r.events.evidence[change.EvidenceTick]; ok && change.Evidence != "" {
-				item.Text = phrase(": ", cmp.Or(e.from, e.kind), clip(e.text, 240))
+				item.Text = phrase(": ", cmp.Or(e.from, e.kind), wording.Clip(e.text, 240))
 			}
 			entry.Items = append(entry.Items, item)
 		}

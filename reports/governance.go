@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 const (
@@ -28,11 +29,11 @@ func readGovernance(decisions, effects string) (*governance, error) {
 	g.refusals.limit, g.errors.limit = maxTroubles, maxTroubles
 	entry := func(b *trace.Block, r int, tag, text, note string) chart.Entry {
 		tick := b.Ints[0][r]
-		return chart.Entry{At: float64(tick), When: when(tick, b.Ints[1][r]), Tag: tag, Text: clip(text, textLength), Note: note}
+		return chart.Entry{At: float64(tick), When: when(tick, b.Ints[1][r]), Tag: tag, Text: wording.Clip(text, textLength), Note: note}
 	}
 	columns := trace.Selection{Ints: []string{"tick", "time"}, Texts: []string{"action", "proposer", "state", "policy", "reason"}}
 	err := scanRows(decisions, columns, func(b *trace.Block, r int) {
-		o := outcome{clip(b.Texts[0][r], labelLength), b.Texts[1][r], b.Texts[2][r]}
+		o := outcome{wording.Clip(b.Texts[0][r], labelLength), b.Texts[1][r], b.Texts[2][r]}
 		counted := o
 		if len(g.outcomes) >= maxOutcomes && g.outcomes[o] == 0 {
 			counted.action = "(others)"
@@ -78,7 +79,7 @@ func (g *governance) table() chart.Table {
 	for _, o := range slices.SortedFunc(maps.Keys(g.outcomes), func(a, b outcome) int {
 		return cmp.Or(cmp.Compare(g.outcomes[b], g.outcomes[a]), cmp.Compare(a.action, b.action), cmp.Compare(a.proposer, b.proposer), cmp.Compare(a.state, b.state))
 	}) {
-		table.Rows = append(table.Rows, []string{o.action, o.proposer, o.state, whole(g.outcomes[o])})
+		table.Rows = append(table.Rows, []string{o.action, o.proposer, o.state, wording.Whole(g.outcomes[o])})
 	}
 	return table
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 const maxLearned = 1000
@@ -71,7 +72,7 @@ func (r run) milestoneTable() chart.Table {
 		if count > 0 {
 			first = moment(time)
 		}
-		table.Rows = append(table.Rows, []string{name, whole(count), first, clip(text, 200), parameter})
+		table.Rows = append(table.Rows, []string{name, wording.Whole(count), first, wording.Clip(text, 200), parameter})
 	}
 	for i, m := range milestones {
 		add(m.name, m.parameter, r.learning.counts[i], r.learning.firsts[i].Time, r.learning.firsts[i].Text)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // plane is the flat view of the manifold that keeps most of its spread.
@@ -92,7 +93,7 @@ func (p plane) dots(f *field, style chart.Series) []chart.Series {
 	}
 	largest := 13 - 5*min(1, float64(len(f.kept))/500)
 	add := func(s *chart.Series, pt point) {
-		p.add(s, pt.at, fmt.Sprintf("%s\nformed at tick %s, recalled %s, mass %s", clip(pt.text, 280), whole(pt.tick), counted(pt.accesses, "time"), figure(pt.mass)))
+		p.add(s, pt.at, fmt.Sprintf("%s\nformed at tick %s, recalled %s, mass %s", wording.Clip(pt.text, 280), wording.Whole(pt.tick), counted(pt.accesses, "time"), figure(pt.mass)))
 		s.Sizes = append(s.Sizes, math.Round(3+(largest-3)*max(0, pt.mass)/heaviest))
 	}
 	crowd, labelled := style, style
@@ -116,7 +117,7 @@ func (p plane) path(stops []stop) []chart.Series {
 	}
 	line := chart.Series{Name: "attention", Color: chart.Grey, Size: 1.1, Faint: len(stops) > 150}
 	for _, s := range stops {
-		p.add(&line, s.at, "tick "+whole(s.tick)+" · "+moment(s.time))
+		p.add(&line, s.at, "tick "+wording.Whole(s.tick)+" · "+moment(s.time))
 		line.At = append(line.At, float64(s.tick))
 	}
 	ends := chart.Series{Name: line.Name, Style: chart.Scatter, Color: chart.Ink, Size: 7, Labels: []string{"start", "end"}}

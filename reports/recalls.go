@@ -7,6 +7,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 const (
@@ -103,7 +104,7 @@ func (r run) recallFeed() chart.Feed {
 	}
 	for _, e := range r.events.spoken.kept {
 		feed.Entries = append(feed.Entries, chart.Entry{
-			At: float64(e.tick), When: when(e.tick, e.time), Tag: clip(cmp.Or(e.from, e.kind), labelLength), Text: e.text, Note: e.reading,
+			At: float64(e.tick), When: when(e.tick, e.time), Tag: wording.Clip(cmp.Or(e.from, e.kind), labelLength), Text: e.text, Note: e.reading,
 			Items: r.recalled(r.recalls.cued[e.tick]),
 		})
 	}
@@ -119,9 +120,9 @@ func (r run) recalled(pulse []recall) (items []chart.Item) {
 	for _, one := range pulse {
 		item := chart.Item{Tag: one.via, Value: figure(one.score), Share: one.share}
 		if p, ok := r.points.recalled[one.pointID]; ok {
-			item.Text, item.Note = p.text, one.field+" of tick "+whole(p.tick)
+			item.Text, item.Note = p.text, one.field+" of tick "+wording.Whole(p.tick)
 		} else {
-			item.Text = one.field + " " + whole(one.number) + ", which " + trace.PointsFile + " does not have"
+			item.Text = one.field + " " + wording.Whole(one.number) + ", which " + trace.PointsFile + " does not have"
 		}
 		items = append(items, item)
 	}

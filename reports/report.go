@@ -11,6 +11,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // Header is what a report says of a run beyond its tables. Any of it may be empty.
@@ -127,8 +128,8 @@ func (r run) stats() chart.Stats {
 	s, g := r.states, r.governance
 	stats := chart.Stats{
 		{Label: "Simulated time", Value: span(s.lastTime - s.firstTime), Note: "from " + moment(s.firstTime)},
-		{Label: "Ticks", Value: whole(s.ticks), Note: counted(s.pulses, "pulse")},
-		{Label: "Events", Value: whole(r.events.total), Note: counted(r.events.kinds["message"], "message")},
+		{Label: "Ticks", Value: wording.Whole(s.ticks), Note: counted(s.pulses, "pulse")},
+		{Label: "Events", Value: wording.Whole(r.events.total), Note: counted(r.events.kinds["message"], "message")},
 	}
 	if _, ok := s.lines["anxiety"]; ok {
 		note := "no crisis"
@@ -138,7 +139,7 @@ func (r run) stats() chart.Stats {
 		stats = append(stats, chart.Stat{Label: "Peak anxiety", Value: fmt.Sprintf("%.2f", s.peakAnxiety), Note: note})
 	}
 	return append(stats,
-		chart.Stat{Label: "Memories", Value: whole(r.points.memories.seen), Note: counted(r.points.beliefs.seen, "belief")},
-		chart.Stat{Label: "Rejected proposals", Value: whole(g.rejected), Note: counted(g.failedEffects, "failed effect")},
+		chart.Stat{Label: "Memories", Value: wording.Whole(r.points.memories.seen), Note: counted(r.points.beliefs.seen, "belief")},
+		chart.Stat{Label: "Rejected proposals", Value: wording.Whole(g.rejected), Note: counted(g.failedEffects, "failed effect")},
 	)
 }

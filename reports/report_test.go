@@ -15,6 +15,7 @@ import (
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/testenv"
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 func must(t testing.TB, err error) {
@@ -152,7 +153,7 @@ func TestALongRunKeepsItsOneCrisisAndStaysSmall(t *testing.T) {
 	if want := []float64{1, float64(ticks / 2), float64(ticks/2 + 1), float64(ticks)}; !slices.Equal(timeline.Clock.X, want) {
 		t.Errorf("the clock has %d points", len(timeline.Clock.X))
 	}
-	if feed := r.recallFeed(); !strings.Contains(feed.Caption, "Of "+whole(ticks/10)+" events with words, one in") {
+	if feed := r.recallFeed(); !strings.Contains(feed.Caption, "Of "+wording.Whole(ticks/10)+" events with words, one in") {
 		t.Errorf("the caption does not own up: %s", feed.Caption)
 	}
 	var page bytes.Buffer

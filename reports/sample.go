@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // sample keeps all of a stream up to a limit, and beyond it every second item,
@@ -35,7 +36,7 @@ func (s *sample[T]) omission(what, file string) string {
 	if s.halving == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Of %s %s, one in %s is shown; %s has them all.", whole(s.seen), what, whole(1<<s.halving), file)
+	return fmt.Sprintf("Of %s %s, one in %s is shown; %s has them all.", wording.Whole(s.seen), what, wording.Whole(1<<s.halving), file)
 }
 
 // scanRows calls visit for each row of a table, with the block that holds it.

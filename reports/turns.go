@@ -10,6 +10,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 const (
@@ -49,10 +50,10 @@ func readTurns(dir string) (*turns, error) {
 			return nil, err
 		}
 		if row.Note != "" {
-			reminded[row.Tick] = trace.Turn{Tick: row.Tick, Time: row.Time, Note: clip(row.Note, textLength)}
+			reminded[row.Tick] = trace.Turn{Tick: row.Tick, Time: row.Time, Note: wording.Clip(row.Note, textLength)}
 		}
 		t.offer(func() *turn {
-			row.Thought, row.Events = clip(row.Thought, textLength), slices.Clone(row.Events)
+			row.Thought, row.Events = wording.Clip(row.Thought, textLength), slices.Clone(row.Events)
 			return &turn{Turn: row}
 		})
 	}
@@ -63,7 +64,7 @@ func readTurns(dir string) (*turns, error) {
 		if err != nil {
 			return nil, err
 		}
-		item := chart.Item{Tag: phrase(" ", call.Name, call.Status), Text: clip(call.Result, 240), Note: phrase(" · policy: ", clip(call.Args, 240), call.Policy)}
+		item := chart.Item{Tag: phrase(" ", call.Name, call.Status), Text: wording.Clip(call.Result, 240), Note: phrase(" · policy: ", wording.Clip(call.Args, 240), call.Policy)}
 		if call.Status == "ok" && call.Text != "" {
 			delete(reminded, call.Tick)
 			item = chart.Item{Tag: phrase(" to ", call.Name, label(call.To)), Text: shown(call.Text)}
@@ -82,7 +83,7 @@ func readTurns(dir string) (*turns, error) {
 			return nil, err
 		}
 		if kept := t.byTick[item.Tick]; kept != nil && len(kept.shown) < maxTurnItems {
-			kept.shown = append(kept.shown, chart.Item{Tag: phrase(", ", item.Kind, item.Status), Text: clip(item.Text, 240), Note: origin(&item)})
+			kept.shown = append(kept.shown, chart.Item{Tag: phrase(", ", item.Kind, item.Status), Text: wording.Clip(item.Text, 240), Note: origin(&item)})
 		}
 	}
 	return t, nil
@@ -91,7 +92,7 @@ func readTurns(dir string) (*turns, error) {
 func origin(item *trace.Shown) string {
 	note := phrase(" · ", "by "+item.Via, item.Element)
 	if item.Source != 0 {
-		note += " · content " + whole(item.Source)
+		note += " · content " + wording.Whole(item.Source)
 	}
 	if item.Used {
 		note += " · used"
@@ -123,10 +124,10 @@ func (r run) turnFeeds() (acts, briefings chart.Feed) {
 		var heard []string
 		for _, handle := range t.Events {
 			if e, ok := r.events.byContent[handle]; ok {
-				heard = append(heard, phrase(": ", cmp.Or(e.from, e.kind), clip(e.text, 240)))
+				heard = append(heard, phrase(": ", cmp.Or(e.from, e.kind), wording.Clip(e.text, 240)))
 			}
 		}
-		entry := chart.Entry{At: float64(t.Tick), When: when(t.Tick, t.Time), Text: phrase("\n", heard...), Note: clip(t.Note, 240)}
+		entry := chart.Entry{At: float64(t.Tick), When: when(t.Tick, t.Time), Text: phrase("\n", heard...), Note: wording.Clip(t.Note, 240)}
 		if entry.Text == "" {
 			entry.Tag = "carrying on"
 		}

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/orrery/orrery/internal/wording"
 )
 
 const (
@@ -15,7 +17,7 @@ const (
 func moment(ns int64) string { return time.Unix(0, ns).UTC().Format("2 Jan 2006, 15:04") }
 
 // when is the two lines that date an entry in a list.
-func when(tick, ns int64) string { return moment(ns) + "\ntick " + whole(tick) }
+func when(tick, ns int64) string { return moment(ns) + "\ntick " + wording.Whole(tick) }
 
 func span(ns int64) string {
 	switch d := time.Duration(ns); {
@@ -30,48 +32,27 @@ func span(ns int64) string {
 	}
 }
 
-func whole(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return whole(n) + " " + noun
-}
+func counted(n int64, noun string) string { return wording.Whole(n) + " " + wording.Noun(n, noun) }
 
 // figure writes a number to three significant digits.
 func figure(v float64) string {
 	if v >= 999.5 && v < 1e6 {
-		return whole(int64(v + 0.5))
+		return wording.Whole(int64(v + 0.5))
 	}
 	return strconv.FormatFloat(v, 'g', 3, 64)
 }
 
-// clip shortens a text to a number of characters, and lets go of the rest.
-func clip(text string, length int) string {
-	for i := range text {
-		if length--; length < 0 {
-			return strings.TrimSpace(text[:i]) + "…"
-		}
-	}
-	return text
-}
-
 // label is a text on one short line.
-func label(text string) string { return clip(strings.Join(strings.Fields(text), " "), labelLength) }
+func label(text string) string {
+	return wording.Clip(strings.Join(strings.Fields(text), " "), labelLength)
+}
 
 // shown is a stored text as the page gives it. Forgetting leaves a text empty.
 func shown(text string) string {
 	if text == "" {
 		return "(no text)"
 	}
-	return clip(text, textLength)
+	return wording.Clip(text, textLength)
 }
 
 // phrase joins the parts that are not empty.

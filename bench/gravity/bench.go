@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/orrery/orrery/internal/wording"
 	"github.com/orrery/orrery/kernels"
 )
 
@@ -85,7 +86,7 @@ func (b *Bench) note(text string) { b.result.Notes = append(b.result.Notes, text
 
 func (b *Bench) progress(n int, doing string) {
 	if b.config.Log != nil {
-		fmt.Fprintf(b.config.Log, "%s points: %s\n", count(n), doing)
+		fmt.Fprintf(b.config.Log, "%s points: %s\n", wording.Whole(n), doing)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/internal/chart"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // SaveReport writes one offline page around echarts, the text of echarts.min.js.
@@ -40,7 +41,7 @@ func (r *Result) SaveReport(path string, echarts []byte) error {
 
 	page.Add(chart.Heading("Every row"))
 	for _, build := range slices.Backward(r.Builds) {
-		page.Add(chart.Table{Title: count(build.N) + " points", Caption: build.summary(), Columns: columns, Rows: r.cells(build.N)})
+		page.Add(chart.Table{Title: wording.Whole(build.N) + " points", Caption: build.summary(), Columns: columns, Rows: r.cells(build.N)})
 	}
 	return page.Save(path, echarts)
 }
@@ -50,7 +51,7 @@ func (r *Result) headlines() (stats chart.Stats) {
 	n := r.Builds[len(r.Builds)-1].N
 	for _, o := range ops {
 		if row, ok := fastest(slices.Concat(r.Roofline, r.Results), func(row Row) bool { return row.N == n && row.Op == o.name }); ok {
-			stat := chart.Stat{Label: o.name + ", " + count(n) + " points", Value: duration(row.Seconds), Note: row.contender()}
+			stat := chart.Stat{Label: o.name + ", " + wording.Whole(n) + " points", Value: duration(row.Seconds), Note: row.contender()}
 			if o == opRead {
 				stat.Value = row.rate()
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/internal/trace"
+	"github.com/orrery/orrery/internal/wording"
 	"github.com/orrery/orrery/kernels"
 )
 
@@ -69,7 +70,7 @@ type Build struct {
 }
 
 func (r *Row) label() string {
-	return fmt.Sprintf("%s of %s points on %s", r.Op, count(r.N), r.contender())
+	return fmt.Sprintf("%s of %s points on %s", r.Op, wording.Whole(r.N), r.contender())
 }
 
 func (r *Row) contender() string {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // Print writes the result as text, with a table for each size.
@@ -20,7 +22,7 @@ func (r *Result) Print(w io.Writer) {
 		fmt.Fprintln(w, "Peers:", strings.Join(r.Versions, ", "))
 	}
 	for _, build := range r.Builds {
-		fmt.Fprintf(w, "\n%s points: %s\n", count(build.N), build.summary())
+		fmt.Fprintf(w, "\n%s points: %s\n", wording.Whole(build.N), build.summary())
 		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 		for _, cells := range append([][]string{columns}, r.cells(build.N)...) {
 			fmt.Fprintln(table, strings.Join(cells, "\t"))
@@ -123,11 +125,4 @@ func duration(seconds float64) string {
 		seconds *= 1000
 	}
 	return figure(seconds) + " ns"
-}
-
-func count(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", count(n/1000), n%1000)
 }

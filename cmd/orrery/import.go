@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 func importCommand() *cobra.Command {
@@ -82,7 +83,7 @@ func importFlags(cmd *cobra.Command) func(app.Options) app.Options {
 }
 
 func printImport(w io.Writer, r *app.ImportResult) {
-	fmt.Fprintf(w, "%s: %s, from %s to %s\n", r.Format, counted(uint64(r.Events), "event"), r.First.Format(time.RFC3339), r.Last.Format(time.RFC3339))
+	fmt.Fprintf(w, "%s: %s, from %s to %s\n", r.Format, wording.Count(r.Events, "event"), r.First.Format(time.RFC3339), r.Last.Format(time.RFC3339))
 	var kinds []string
 	for _, kind := range slices.Sorted(maps.Keys(r.Kinds)) {
 		kinds = append(kinds, fmt.Sprint(r.Kinds[kind], " ", kind))

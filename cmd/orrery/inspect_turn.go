@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // printTurn shows what the language mind was told in a tick, and what it did.
@@ -54,15 +55,15 @@ func printTurn(w io.Writer, in *app.Inspection) {
 
 // turnLine sums up a run's turns.
 func turnLine(r *app.RunResult) string {
-	line := fmt.Sprintf("%s, %s, %s, %s", counted(r.Turns, "turn"), counted(r.Thoughts, "thought"), counted(r.Replies, "reply"), counted(r.ToolCalls, "tool call"))
+	line := fmt.Sprintf("%s, %s, %s, %s", wording.Count(r.Turns, "turn"), wording.Count(r.Thoughts, "thought"), wording.Count(r.Replies, "reply"), wording.Count(r.ToolCalls, "tool call"))
 	if r.FailedCalls > 0 {
 		line += fmt.Sprintf(" (%d failed)", r.FailedCalls)
 	}
 	if r.RefusedCalls > 0 {
-		line += ", " + counted(r.RefusedCalls, "call") + " refused"
+		line += ", " + wording.Count(r.RefusedCalls, "call") + " refused"
 	}
 	if r.Compressions > 0 {
-		line += ", " + counted(r.Compressions, "compression")
+		line += ", " + wording.Count(r.Compressions, "compression")
 	}
 	return line
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 const listenUsage = "`address` of the dashboard (default 127.0.0.1:5050; port 0 takes a free one)"
@@ -71,7 +72,7 @@ Scripts can chat through the dashboard, with the token set in ORRERY_TOKEN:
 }
 
 func printLive(w io.Writer, r *app.LiveResult) {
-	fmt.Fprintf(w, "%s: %s in a life of %s\n", plain(r.Scenario), counted(r.Events, "event"), simulatedSpan(r.End.Sub(r.Start)))
+	fmt.Fprintf(w, "%s: %s in a life of %s\n", plain(r.Scenario), wording.Count(r.Events, "event"), simulatedSpan(r.End.Sub(r.Start)))
 	if c := r.Camera; c != nil {
 		fmt.Fprintf(w, "  camera   %d frames: %d looked at, %d still, %d dropped; described by %s\n", c.Frames, c.Looks, c.Still, c.Dropped, plain(c.Sight))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // printModels gives a line to each model that was asked, and one to the roles that asked none.
@@ -20,7 +21,7 @@ func printModels(w io.Writer, roles []app.ModelUse) {
 			idle[use.Model] = append(idle[use.Model], use.Role)
 			continue
 		}
-		line := fmt.Sprintf("%s: %s, %s", use.Role, use.Model, counted(uint64(use.Calls), "call"))
+		line := fmt.Sprintf("%s: %s, %s", use.Role, use.Model, wording.Count(use.Calls, "call"))
 		for _, part := range []struct {
 			n    int64
 			what string

@@ -9,6 +9,7 @@ import (
 
 	"github.com/orrery/orrery/internal/app"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 func replayCommand() *cobra.Command {
@@ -35,11 +36,11 @@ func replayCommand() *cobra.Command {
 		return errors.Join(err, flags.print(v, func(w io.Writer) {
 			switch {
 			case !v.Verified:
-				fmt.Fprintf(w, "FAILED, after %s that held\n", counted(v.Ticks, "tick"))
+				fmt.Fprintf(w, "FAILED, after %s that held\n", wording.Count(v.Ticks, "tick"))
 			case v.Recomputed:
-				fmt.Fprintf(w, "verified: %s recomputed on %s\nWorld %s\n", counted(v.Ticks, "tick"), v.Backend, v.World)
+				fmt.Fprintf(w, "verified: %s recomputed on %s\nWorld %s\n", wording.Count(v.Ticks, "tick"), v.Backend, v.World)
 			default:
-				fmt.Fprintf(w, "verified: the chain of %s is whole\nWorld %s\n", counted(v.Ticks, "tick"), v.World)
+				fmt.Fprintf(w, "verified: the chain of %s is whole\nWorld %s\n", wording.Count(v.Ticks, "tick"), v.World)
 			}
 		}))
 	}

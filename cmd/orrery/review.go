@@ -8,6 +8,7 @@ import (
 
 	"github.com/orrery/orrery/internal/app"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 func reviewCommand() *cobra.Command {
@@ -53,7 +54,7 @@ func printReview(w io.Writer, result *app.ReviewResult) {
 	if result.World != "" {
 		fmt.Fprintf(w, "World %s, at tick %d\n", result.World, result.Ticks)
 	}
-	fmt.Fprintf(w, "%s waiting for review\n", counted(uint64(len(result.Pending)), "rule"))
+	fmt.Fprintf(w, "%s waiting for review\n", wording.Count(len(result.Pending), "rule"))
 	for _, p := range result.Pending {
 		if p.Surface == "" {
 			fmt.Fprintf(w, "  %d  (erased)\n", p.ID)

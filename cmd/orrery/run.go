@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 func runCommand() *cobra.Command {
@@ -67,7 +68,7 @@ func (s *shared) printRun(r *app.RunResult, err error) error {
 		if r.Fiction {
 			title += " (fiction)"
 		}
-		fmt.Fprintf(w, "%s: %s over %s of simulated time, in %.2f s\n", title, counted(r.Events, "event"), simulatedSpan(r.End.Sub(r.Start)), r.Seconds)
+		fmt.Fprintf(w, "%s: %s over %s of simulated time, in %.2f s\n", title, wording.Count(r.Events, "event"), simulatedSpan(r.End.Sub(r.Start)), r.Seconds)
 		if p := r.Parent; p != nil {
 			changes := strings.Join(p.Changes, ", ")
 			if changes == "" {
@@ -80,14 +81,14 @@ func (s *shared) printRun(r *app.RunResult, err error) error {
 }
 
 func printOutcome(w io.Writer, r *app.RunResult) {
-	fmt.Fprintf(w, "  ticks    %d, with %s\n", r.Ticks, counted(r.Pulses, "pulse"))
-	fmt.Fprintf(w, "  actor    peak anxiety %.2f, %s, %s, %s\n", r.PeakAnxiety, counted(r.Crises, "crisis"), counted(r.Sleeps, "sleep"), counted(r.Monologues, "monologue"))
-	fmt.Fprintf(w, "  memory   %s, %s\n", counted(r.Memories, "memory"), counted(r.Beliefs, "belief"))
+	fmt.Fprintf(w, "  ticks    %d, with %s\n", r.Ticks, wording.Count(r.Pulses, "pulse"))
+	fmt.Fprintf(w, "  actor    peak anxiety %.2f, %s, %s, %s\n", r.PeakAnxiety, wording.Count(r.Crises, "crisis"), wording.Count(r.Sleeps, "sleep"), wording.Count(r.Monologues, "monologue"))
+	fmt.Fprintf(w, "  memory   %s, %s\n", wording.Count(r.Memories, "memory"), wording.Count(r.Beliefs, "belief"))
 	if r.Turns > 0 {
 		fmt.Fprintf(w, "  mind     %s\n", turnLine(r))
 	}
 	if r.Rejections+r.Failures > 0 {
-		fmt.Fprintf(w, "  trouble  %s rejected and %d failed; the report and trace/decisions.parquet say why\n", counted(r.Rejections, "proposal"), r.Failures)
+		fmt.Fprintf(w, "  trouble  %s rejected and %d failed; the report and trace/decisions.parquet say why\n", wording.Count(r.Rejections, "proposal"), r.Failures)
 	}
 	fmt.Fprintf(w, "  ran on   %s; embedder %s; appraisal %s; backend %s\n", r.Mind, r.Embedder, r.Appraiser, r.Backend)
 	printModels(w, r.Roles)
@@ -95,19 +96,6 @@ func printOutcome(w io.Writer, r *app.RunResult) {
 	if r.Report != "" {
 		fmt.Fprintf(w, "  report   %s\n", r.Report)
 	}
-}
-
-func counted(n uint64, noun string) string {
-	switch {
-	case n == 1:
-	case noun == "crisis":
-		noun = "crises"
-	case noun == "memory" || noun == "reply":
-		noun = strings.TrimSuffix(noun, "y") + "ies"
-	default:
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 func simulatedSpan(d time.Duration) string {

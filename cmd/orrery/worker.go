@@ -9,6 +9,7 @@ import (
 
 	"github.com/orrery/orrery/internal/app"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 func workerCommand() *cobra.Command {
@@ -35,7 +36,7 @@ func workerCommand() *cobra.Command {
 			return err
 		}
 		return errors.Join(err, flags.print(served, func(w io.Writer) {
-			fmt.Fprintf(w, "stopped after %s\n", counted(uint64(served.Cells), "cell"))
+			fmt.Fprintf(w, "stopped after %s\n", wording.Count(served.Cells, "cell"))
 		}))
 	}
 	return cmd

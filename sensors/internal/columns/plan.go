@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/internal/input/table"
+	"github.com/orrery/orrery/internal/wording"
 	"github.com/orrery/orrery/sensors/internal/gather"
 	"github.com/orrery/orrery/sim/event"
 )
@@ -209,6 +210,6 @@ func (p *plan) describe() {
 	}
 	// What a run's own table has beside its events was derived from them.
 	if unread = append(unread, p.table.Nested...); unread != nil && p.erased == absent {
-		p.sink.Notice(0, "%s not read: %s", gather.Count(len(unread), "column was", "columns were"), table.List(unread))
+		p.sink.Notice(0, "%s not read: %s", wording.Subject(len(unread), "column", "was", "were"), table.List(unread))
 	}
 }

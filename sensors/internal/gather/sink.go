@@ -11,6 +11,7 @@ import (
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input/cell"
+	"github.com/orrery/orrery/internal/wording"
 	"github.com/orrery/orrery/sensors/internal/spool"
 	"github.com/orrery/orrery/sim/event"
 )
@@ -181,7 +182,7 @@ func (s *Sink) Leave() {
 	}
 	if s.late > 0 && !s.Interleaved {
 		note(s.lateAt.fault("%s out of order, the first here; events were sorted by time, and ties keep the file's order",
-			Count(s.late, "event is", "events are")))
+			wording.Subject(s.late, "event", "is", "are")))
 	}
 	s.source = source{}
 }
@@ -204,18 +205,5 @@ func (s *Sink) Wants(names ...string) bool {
 	return true
 }
 
-// Count puts a number before the right form of a noun.
-func Count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
-}
-
 // Clip shortens a user's value for a message.
-func Clip(text string) string {
-	if runes := []rune(text[:min(len(text), 4*60+4)]); len(runes) > 60 {
-		return string(runes[:60]) + "…"
-	}
-	return text
-}
+func Clip(text string) string { return wording.Clip(text, 60) }

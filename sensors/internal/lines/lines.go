@@ -14,6 +14,7 @@ import (
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/wording"
 	"github.com/orrery/orrery/sensors/internal/gather"
 )
 
@@ -40,7 +41,7 @@ func Read(file *input.File, sink *gather.Sink) error {
 		return err
 	}
 	for _, f := range p.ignored {
-		sink.Notice(f.line, "%s ignored in %s, the first here%s", f.subject, gather.Count(f.count, "event", "events"), f.hint)
+		sink.Notice(f.line, "%s ignored in %s, the first here%s", f.subject, wording.Count(f.count, "event"), f.hint)
 	}
 	return nil
 }
