@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,6 +128,22 @@ func (f *fields) decodeJSON(j *input.JSON, path string) error {
 	}
 }
 
+// textOrNaN matches a string, so as to pass over it, or what Python writes for a number that is not finite.
+var textOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|Infinity`)
+
+// strict spells such numbers as JSON allows, so that the other fields of their message can be read.
+func strict(data []byte) []byte {
+	if !bytes.Contains(data, []byte("NaN")) && !bytes.Contains(data, []byte("Infinity")) {
+		return data
+	}
+	return textOrNaN.ReplaceAllFunc(data, func(match []byte) []byte {
+		if match[0] == '"' {
+			return match
+		}
+		return []byte("1e999")
+	})
+}
+
 func (c *channel) read(sink *gather.Sink, logged uint64, data []byte) (err error) {
 	f := &c.fields
 	*f = fields{numbers: f.numbers[:0], texts: f.texts[:0]}
@@ -137,7 +154,7 @@ func (c *channel) read(sink *gather.Sink, logged uint64, data []byte) (err error
 	case c.ros != nil:
 		err = decodeCDR(c.ros, data, f)
 	default:
-		err = f.decodeJSON(input.NewJSON(c.topic, bytes.NewReader(data)), "")
+		err = f.decodeJSON(input.NewJSON(c.topic, bytes.NewReader(strict(data))), "")
 	}
 	if err != nil {
 		sink.Skip(0, fmt.Sprintf("messages on %.80q that cannot be decoded", c.topic))
@@ -212,7 +229,7 @@ func (c *channel) events() (events []event.Event) {
 	}
 	for _, n := range finite {
 		e := event.Event{Kind: event.Sensor, ID: id, Name: c.topic + "." + n.path, Value: n.value}
-		if n.path == "" || lone && (n.path == "data" || n.path == "value") {
+		if n.path == "" || (lone || name != "") && (n.path == "data" || n.path == "value") {
 			e.Name = cmp.Or(name, c.topic)
 		}
 		events = append(events, e)
