@@ -50,6 +50,14 @@ func OpenLive(ctx context.Context, dir string, setup Setup, options LiveOptions)
 			unlock()
 		}
 	}()
+	if err := discardUnlived(dir); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, discardUnlived(dir))
+		}
+	}()
 	if _, err := os.Stat(filepath.Join(dir, manifestFile)); errors.Is(err, fs.ErrNotExist) {
 		if err := bear(ctx, dir, setup, options); err != nil {
 			return nil, err
@@ -69,6 +77,9 @@ func OpenLive(ctx context.Context, dir string, setup Setup, options LiveOptions)
 	e := r.engine
 	if err = e.getReady(ctx); err == nil {
 		err = errors.Join(os.RemoveAll(filepath.Join(dir, nursery)), r.resume(ctx))
+	}
+	if err == nil && setup.Settings.Memory.Enabled {
+		_, err = e.host.memory.open(ctx) // or the first message would wait while it is made
 	}
 	if err != nil {
 		return nil, errors.Join(err, e.Close())
@@ -94,23 +105,30 @@ func (e *Engine) getReady(ctx context.Context) error {
 	return err
 }
 
-// Free returns an error if another process is writing a run.
-func Free(dir string) error {
-	unlock, err := lock(dir)
-	if err == nil {
-		unlock()
+// discardUnlived removes a new run whose first start failed or was killed, as for want of a
+// model. It holds nothing, and would bind the next start to the settings that did not work.
+func discardUnlived(dir string) error {
+	draft := filepath.Join(dir, nursery)
+	if _, err := os.Stat(draft); err != nil {
+		return nil //nolint:nilerr // no run was being made
 	}
-	return err
+	if _, err := os.Stat(filepath.Join(dir, manifestFile)); !errors.Is(err, fs.ErrNotExist) {
+		if m, err := ReadManifest(dir); err != nil || !m.Live || m.Ticks > 0 || m.Journal == "" {
+			return err
+		}
+	}
+	// The nursery goes last, as it is what marks the rest as unlived.
+	for _, part := range []string{manifestFile, journalDir, nursery} {
+		if err := os.RemoveAll(filepath.Join(dir, part)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // bear makes a run of no ticks.
 func bear(ctx context.Context, dir string, setup Setup, options LiveOptions) error {
 	draft := filepath.Join(dir, nursery)
-	if _, err := os.Stat(draft); err == nil {
-		if err := errors.Join(os.RemoveAll(filepath.Join(dir, journalDir)), os.RemoveAll(draft)); err != nil {
-			return err
-		}
-	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return err

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/sim/event"
 	"github.com/orrery/orrery/sim/internal/content"
@@ -141,22 +139,4 @@ func (e *Engine) finish(ctx context.Context, dir string, m *Manifest, played err
 		m.Status = Failed
 	}
 	return &m.Summary, errors.Join(played, closed, e.Close(), m.write(dir))
-}
-
-const lockFile = ".lock"
-
-// lock keeps other processes from changing a run's folder.
-func lock(dir string) (unlock func(), err error) {
-	path := filepath.Join(dir, lockFile)
-	held := flock.New(path)
-	if ok, err := held.TryLock(); err != nil {
-		return nil, err
-	} else if !ok {
-		return nil, fmt.Errorf("%s is being written by another process; stop that, or wait for it to end", dir)
-	}
-	return func() {
-		// Neither can fail in a way that harms the run: a stale file holds no lock.
-		_ = os.Remove(path)
-		_ = held.Close()
-	}, nil
 }
