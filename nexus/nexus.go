@@ -103,6 +103,12 @@ func wrap(st *store.Store, opts Options) *Nexus {
 // Close waits for the calls in progress, and closes the memory.
 func (n *Nexus) Close() error { return n.store.Close() }
 
+// Sync makes the commits so far durable. With NoSync, many can so share one wait for the disk.
+func (n *Nexus) Sync() error { return n.store.Sync() }
+
+// Drain does now the disk's housekeeping that would otherwise delay a later commit.
+func (n *Nexus) Drain(ctx context.Context) error { return n.store.Drain(ctx) }
+
 // Seq returns the number of the latest commit; zero for a new memory.
 func (n *Nexus) Seq(ctx context.Context) (seq int64, err error) {
 	err = n.session.Read(ctx, func(v *store.View) error {

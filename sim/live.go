@@ -23,6 +23,7 @@ type Live struct {
 	engine   *Engine
 	clock    *lifeClock
 	portrait *portrait
+	drainer  drainer
 	unlock   func()
 
 	requests chan *request
@@ -147,6 +148,7 @@ func (l *Live) Run(ctx context.Context) (*Summary, error) {
 	err := l.loop(ctx)
 	cancel()
 	flights.abandon()
+	l.drainer.Wait()
 	return l.run.close(ctx, err)
 }
 
@@ -282,6 +284,7 @@ func (l *Live) commit() error {
 	case l.changed <- struct{}{}:
 	default:
 	}
+	l.drainer.after(e)
 	return nil
 }
 

@@ -19,7 +19,6 @@ type memory struct {
 	host    *host
 	dir     string // empty keeps it in RAM
 	threads int
-	durable bool // each commit waits for the disk, as a live run's ticks do
 	nexus   *nexus.Nexus
 	last    lastRecall
 }
@@ -41,7 +40,7 @@ func speaker(said *content.Item) string {
 func (m *memory) options() nexus.Options {
 	// The journal is the truth, so a commit need not wait for the disk.
 	// A fork must get through its nights without a model.
-	return nexus.Options{Dir: m.dir, NoSync: !m.durable, Embedder: &m.host.reader, Threads: m.threads, NamesByLetters: true}
+	return nexus.Options{Dir: m.dir, NoSync: true, Embedder: &m.host.reader, Threads: m.threads, NamesByLetters: true}
 }
 
 func (m *memory) open(ctx context.Context) (n *nexus.Nexus, err error) {

@@ -183,14 +183,13 @@ func (r *reopened) resume(ctx context.Context) error {
 	if counted.journal, err = r.journal.Continue(commonNames(), e.options.segment, latest); err != nil {
 		return err
 	}
-	counted.journal.BeforeFlush = r.contents.Sync
+	counted.journal.BeforeFlush = e.syncer()
 	return nil
 }
 
 // mendMemory takes back the commits of a tick that a crash kept out of the journal.
 func (r *reopened) mendMemory(ctx context.Context) error {
 	memory, recorded := &r.engine.host.memory, int64(r.engine.State().Nexus())
-	memory.durable = true
 	if _, err := os.Stat(memory.dir); errors.Is(err, fs.ErrNotExist) && recorded == 0 {
 		return nil
 	}
