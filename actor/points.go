@@ -36,6 +36,14 @@ func (s *State) Points() iter.Seq[Point] {
 	}
 }
 
+// MemoryPoints is the number of memories in the manifold, archived ones included.
+func (s *State) MemoryPoints() int { return len(s.space.Memories.Points()) }
+
+// MemoryPoint returns one of them by its number.
+func (s *State) MemoryPoint(number int) Point {
+	return describe(uint32(number), &s.space.Memories.Points()[number])
+}
+
 func describe(number uint32, p *manifold.Point) Point {
 	e := &p.Encoded
 	point := Point{

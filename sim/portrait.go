@@ -163,7 +163,7 @@ func (p *portrait) line(m mention) view.Line {
 
 func (p *portrait) drawManifold() {
 	recalled := p.engine.recorder.chronicle.Recalled
-	memories, _ := p.engine.State().Value("memories")
+	s := p.engine.State()
 	var beliefs []actor.Point
 	p.points, p.beliefs = []view.Point{}, []view.Belief{}
 	draw := func(point *actor.Point, lit bool) {
@@ -173,13 +173,16 @@ func (p *portrait) drawManifold() {
 		})
 	}
 	lit := func(point *actor.Point) bool { return slices.Contains(recalled, pointName{point.Field, point.Number}) }
-	for point := range p.engine.State().Points() {
-		switch {
-		case point.Weight == 0:
-		case point.Field == "belief":
-			beliefs = append(beliefs, point)
-		case int(point.Number) >= int(memories)-shownMemories || lit(&point):
+	for _, number := range memoriesToShow(s.MemoryPoints(), recalled) {
+		if point := s.MemoryPoint(number); point.Weight != 0 {
 			draw(&point, lit(&point))
+		}
+	}
+	for point := range s.Points() {
+		if point.Field != "belief" {
+			break
+		} else if point.Weight != 0 {
+			beliefs = append(beliefs, point)
 		}
 	}
 	slices.SortFunc(beliefs, func(a, b actor.Point) int {
@@ -194,6 +197,20 @@ func (p *portrait) drawManifold() {
 			p.beliefs = append(p.beliefs, p.belief(point))
 		}
 	}
+}
+
+// memoriesToShow numbers those recalled and the latest, in order. The actor waits, so the rest are never visited.
+func memoriesToShow(memories int, recalled []pointName) (numbers []int) {
+	for _, name := range recalled {
+		if name.Field == "memory" && int(name.Number) < memories {
+			numbers = append(numbers, int(name.Number))
+		}
+	}
+	for number := max(0, memories-shownMemories); number < memories; number++ {
+		numbers = append(numbers, number)
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }
 
 func (p *portrait) belief(point *actor.Point) view.Belief {

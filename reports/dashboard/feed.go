@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/orrery/orrery/sim/view"
 )
 
@@ -34,8 +36,10 @@ type edition struct {
 }
 
 const (
-	// The actor is asked for a view no more often than a screen can show one.
-	shortestGap = 15 * time.Millisecond
+	// In the long run, the actor is asked for a view no more often than a screen can show one.
+	// A few may follow each other at once, so that a lone event never waits behind the one before.
+	viewGap     = 15 * time.Millisecond
+	viewsAtOnce = 4
 	sensesEvery = time.Second
 	// A browser that takes nothing for this long is let go; it connects again by itself.
 	patience = 30 * time.Second
@@ -60,6 +64,7 @@ func (f *feed) publish(sections map[string][]byte) {
 
 func (f *feed) run(ctx context.Context) {
 	shown, stale := sight{}, true
+	pace := rate.NewLimiter(rate.Every(viewGap), viewsAtOnce)
 	for {
 		var senses <-chan time.Time
 		if f.viewers.Load() > 0 && f.source.Senses != nil {
@@ -77,12 +82,13 @@ func (f *feed) run(ctx context.Context) {
 			f.publish(nil)
 			continue
 		}
-		began := time.Now()
 		if stale {
+			if pace.Wait(ctx) != nil {
+				return
+			}
 			shown, stale = f.look(ctx, shown), false
 		}
 		f.publish(f.beside(shown.sections))
-		time.Sleep(shortestGap - time.Since(began))
 	}
 }
 
