@@ -133,6 +133,14 @@ func TestAnOutsideActionIsDurableFirstAndNeverRepeated(t *testing.T) {
 		t.Errorf("after a clean stop: %+v", summary)
 	}
 
+	// Started with no channel, it must not take the message for delivered either.
+	mute := filepath.Join(t.TempDir(), "mute")
+	must(0, os.CopyFS(mute, os.DirFS(crashed)))
+	l = live(t, mute, l.handClock, Options{Mind: echo{}})
+	if v := l.until("the outcome", func(v *view.View) bool { return len(replies(v)) > 0 }); !strings.Contains(replies(v)[0], "outcome is unknown") {
+		t.Errorf("after a crash, with no channel: %q", replies(v))
+	}
+
 	l = live(t, crashed, l.handClock, options)
 	v := l.until("the outcome", func(v *view.View) bool { return len(replies(v)) > 0 })
 	if l.pass(time.Minute); !l.say("m1", "one").Duplicate || !strings.Contains(replies(v)[0], "outcome is unknown") {

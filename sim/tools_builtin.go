@@ -63,7 +63,7 @@ func (t *tools) speak(ctx context.Context, errand *actor.Errand, call mind.Call,
 	}
 	if reused, ok := t.reuse(call, u.Time, true); ok && !reused.ok {
 		return reused, nil
-	} else if !ok && t.say != nil && !t.sealed {
+	} else if !ok && (t.say != nil || t.host.inherited) && !t.sealed {
 		var failed error
 		unknown := t.host.outside(func() { failed = t.say(ctx, u) })
 		if sent := resultOf("", cmp.Or(unknown, failed)); !sent.ok {
