@@ -106,6 +106,7 @@ func (m *Models) Ask(ctx context.Context, role Role, r Request, sources ...strin
 		return fail(fmt.Errorf("the request's schema: %w", err))
 	}
 	r.MaxTokens = config.limit(r.MaxTokens)
+	caller := ctx
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(m.halted, cancel)()
@@ -125,8 +126,11 @@ func (m *Models) Ask(ctx context.Context, role Role, r Request, sources ...strin
 	if err := config.reachable(role); err != nil {
 		return fail(err)
 	}
-	defer m.meter.add(&use)
 	reply, f := m.seats[role].ask(ctx, r, &use)
+	if f == errStopped && caller.Err() != nil {
+		return fail(f) // its caller withdrew it, which is no failure of the model's
+	}
+	defer m.meter.add(&use)
 	if f != nil {
 		use.Unserved = !f.content
 		return fail(f)
@@ -199,6 +203,9 @@ func (m *Models) slot(ctx context.Context, role Role, r *Request) *replycache.Sl
 }
 
 func (m *Models) warn(l *line, f *Failure) {
+	if f == errStopped && m.halted.Err() == nil {
+		return
+	}
 	words := ""
 	if f.said != "" {
 		words = fmt.Sprintf(" (%.300q)", strings.TrimSpace(redact(f.said)))
