@@ -29,10 +29,16 @@ func (c *Camera) Run(ctx context.Context, emit func(event.Event) error) error {
 	err := group.Wait()
 	if err == nil && ctx.Err() == nil {
 		c.note(func(s *Status) { s.Connected, s.Ended = false, true })
+		fmt.Fprintf(c.options.Log, "The video %s has ended; the actor goes on without it.\n", c.input.Name)
 		err = emit(scene(time.Now(), "The video has ended."))
 	}
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // whatever failed was told to stop
+	}
+	if err != nil {
+		// Or its last frame would be shown, and described, as the present.
+		c.note(func(s *Status) { s.Connected = false })
+		_ = emit(reading(time.Now(), Lost, 1)) // emit may be what has failed
 	}
 	return err
 }

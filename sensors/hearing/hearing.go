@@ -121,9 +121,15 @@ func (m *Microphone) Run(ctx context.Context, emit func(event.Event) error) erro
 		return m.capture(running, queue, emit)
 	})
 	group.Go(func() error { return m.transcribe(running, queue, emit) })
-	if err := group.Wait(); ctx.Err() == nil {
+	err := group.Wait()
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // whatever failed was told to stop
+	}
+	if err != nil {
+		_ = emit(flag(Lost, true)) // emit may be what has failed
 		return err
 	}
+	fmt.Fprintf(m.options.Log, "The recording %s has ended; the actor goes on without it.\n", m.input.Name)
 	return nil
 }
 
