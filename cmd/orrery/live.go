@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/orrery/orrery/internal/app"
+	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/wording"
 )
 
@@ -50,7 +52,7 @@ Scripts can chat through the dashboard, with the token set in ORRERY_TOKEN:
 	f.BoolVar(&live.NoReport, "no-report", false, "leave out report.html")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts, err := flags.options()
-		if err != nil {
+		if err = cmp.Or(err, checkFor(cmd, live.For)); err != nil {
 			return err
 		}
 		if len(args) > 0 {
@@ -69,6 +71,14 @@ Scripts can chat through the dashboard, with the token set in ORRERY_TOKEN:
 		return errors.Join(err, flags.print(result, func(w io.Writer) { printLive(w, result) }))
 	}
 	return cmd
+}
+
+// checkFor refuses --for 0, which would be taken for no end.
+func checkFor(cmd *cobra.Command, lasting time.Duration) error {
+	if cmd.Flags().Changed("for") && lasting <= 0 {
+		return fault.Errorf("--for is %s; give a time such as 30s or 8h, or leave it out to go on until Ctrl-C", lasting)
+	}
+	return nil
 }
 
 func printLive(w io.Writer, r *app.LiveResult) {
@@ -91,7 +101,7 @@ func dashboardCommand() *cobra.Command {
 	lasting := cmd.Flags().Duration("for", 0, "stop after this `duration`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts, err := flags.options()
-		if err != nil {
+		if err = cmp.Or(err, checkFor(cmd, *lasting)); err != nil {
 			return err
 		}
 		ctx, stop := context.WithCancel(cmd.Context())

@@ -111,7 +111,11 @@ func (s *session) source() dashboard.Source {
 	source := s.o.recordedSource(s.dir)
 	source.Now, source.Changed, source.Senses = s.actor.View, s.actor.Changed(), s.sensesStatus
 	source.Chat = func(ctx context.Context, m dashboard.Message) (any, error) {
-		return s.actor.Submit(ctx, event.Event{Kind: event.Message, ID: dashboardPrefix + cmp.Or(m.ID, rand.Text()[:12]), From: m.From, Text: m.Text})
+		receipt, err := s.actor.Submit(ctx, event.Event{Kind: event.Message, ID: dashboardPrefix + cmp.Or(m.ID, rand.Text()[:12]), From: m.From, Text: m.Text})
+		if errors.Is(err, sim.ErrStopped) {
+			err = dashboard.ErrStopped
+		}
+		return receipt, err
 	}
 	source.Review = func(ctx context.Context, v dashboard.Verdict) error {
 		_, err := s.actor.Do(ctx, deciding(v))

@@ -123,6 +123,9 @@ func (s *session) configure() (err error) {
 	if s.For < 0 {
 		return fault.Errorf("--for is %s; give a time such as 30s or 8h, or leave it out to go on until Ctrl-C", s.For)
 	}
+	if s.Mic == "" && s.Whisper+s.WhisperModel+s.Language != "" {
+		return fault.Errorf("--whisper, --whisper-model and --language are for what a microphone hears; add --mic default, or leave them out")
+	}
 	if _, err := sim.ReadManifest(s.Scenario); s.Scenario != "" && err == nil && !slices.Contains(scenarios.Shipped(), s.Scenario) {
 		return fault.At(s.Scenario, 0, 0, "this is a run; look at it with 'orrery dashboard', or take a live one up again with --out")
 	}

@@ -70,6 +70,9 @@ func TestAnActorTalksOnTheTerminalAndItsEventsFeedARun(t *testing.T) {
 	first := startLive(t, LiveOptions{Terminal: strings.NewReader("I own a canoe.\n")}, dir, "inner.feedback_gain=1")
 	first.await(t, "nothing leaves this machine")
 	first.await(t, "\n> ")
+	if now, err := Inspect(t.Context(), dir, nil, Options{}); err != nil || now.Tick < 2 {
+		t.Errorf("inspecting it while it lives: %+v, %v", now, err)
+	}
 	first.stop()
 
 	second := startLive(t, LiveOptions{Terminal: strings.NewReader("What do I own?\n")}, dir)
@@ -114,6 +117,7 @@ func TestAStartThatCannotWorkSaysWhyAndLeavesNothing(t *testing.T) {
 		"desk.yaml:4:":       {Scenario: scenario},
 		"nowhere.mp4":        {Camera: filepath.Join(home, "nowhere.mp4"), Keep: true},
 		"'orrery dashboard'": {Scenario: busy},
+		"add --mic":          {Whisper: "http://127.0.0.1:1"},
 		"--for":              {For: -time.Second},
 	} {
 		dir := filepath.Join(home, "new")

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/actor"
-	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/sensors"
 	"github.com/orrery/orrery/sim"
@@ -139,10 +138,12 @@ func Inspect(ctx context.Context, dir string, at *uint64, o Options) (*Inspectio
 		if err != nil {
 			return nil, err
 		}
-		if m.Status == sim.Running {
-			return nil, fault.At(dir, 0, 0, "the run was never closed, so its last tick is not on record; give --at ('orrery replay' counts its ticks)")
-		}
 		at = &m.Ticks
+		if m.Status == sim.Running { // it is live, or was killed, so only its journal knows
+			if err := sim.Look(ctx, dir, func(e *sim.Engine) error { *at = e.State().Tick(); return nil }); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return sim.Inspect(ctx, dir, *at, sim.Options{Backend: kernels.Backend(o.Backend), Threads: o.Threads})
 }

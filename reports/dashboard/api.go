@@ -30,6 +30,9 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.why }
 
+// ErrStopped is the answer to chat with a run that is not live, or no longer.
+var ErrStopped error = &refusal{http.StatusConflict, "this run is not going, so nobody is listening; 'orrery live' starts one"}
+
 func refuse(w http.ResponseWriter, err error) {
 	status := http.StatusInternalServerError
 	if own, ok := errors.AsType[*refusal](err); ok {
@@ -142,7 +145,7 @@ func (s *Server) camera(w http.ResponseWriter, _ *http.Request) {
 
 func (s *Server) chat(r *http.Request) (any, error) {
 	if s.source.Chat == nil {
-		return nil, &refusal{http.StatusConflict, "this run is not going, so nobody is listening; 'orrery live' starts one"}
+		return nil, ErrStopped
 	}
 	var m Message
 	if err := readBody(r, &m, `{"text": "Hello."}`); err != nil {

@@ -208,3 +208,11 @@ func TestAPortInUseGetsACauseAndARemedy(t *testing.T) {
 		}
 	}
 }
+
+func TestChatWithAnActorThatHasJustStoppedIsAConflict(t *testing.T) {
+	source := new(stage).source()
+	source.Chat = func(context.Context, Message) (any, error) { return nil, ErrStopped }
+	if got := ask(New(source, DefaultAddress, token), "POST /api/chat?token="+token, `{"text":"hi"}`, with()); got.Code != http.StatusConflict {
+		t.Errorf("%d %s", got.Code, got.Body)
+	}
+}
