@@ -87,7 +87,7 @@ func (r *rig) watch(ctx context.Context, see func(shown)) error {
 	if err != nil {
 		return err
 	}
-	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // the reader below closes it
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err
 	}

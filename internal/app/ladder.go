@@ -94,11 +94,12 @@ func Ladder(ctx context.Context, path string, request LadderRequest, o Options) 
 	}
 	began := time.Now()
 	r.LadderResult, err = scenarios.Ladder(ctx, s, r.Out, o.ladderOptions())
-	if errors.Is(err, context.Canceled) {
+	switch {
+	case errors.Is(err, context.Canceled):
 		return nil, fmt.Errorf("interrupted; to go on, give the same command with --resume --out %s", r.Out)
-	} else if errors.Is(err, sim.ErrBudget) {
+	case errors.Is(err, sim.ErrBudget):
 		return nil, fmt.Errorf("%w; to go on, give the same command with --resume --out %s, and the budget for the rest", err, r.Out)
-	} else if err != nil {
+	case err != nil:
 		o.unclaim(r.Out, absent != nil)
 		return nil, err
 	}

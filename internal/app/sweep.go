@@ -75,11 +75,12 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 	}
 	began := time.Now()
 	r.SweepResult, err = scenarios.Sweep(ctx, s, r.Out, scenarios.SweepOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Cluster: o.cluster(), Log: o.Log, AllowOutside: o.AllowOutside})
-	if errors.Is(err, context.Canceled) {
+	switch {
+	case errors.Is(err, context.Canceled):
 		return nil, fmt.Errorf("interrupted; to go on, give the same command with --resume --out %s", r.Out)
-	} else if errors.Is(err, sim.ErrBudget) {
+	case errors.Is(err, sim.ErrBudget):
 		return nil, fmt.Errorf("%w; to spend as much again, give the same command with --resume --out %s", err, r.Out)
-	} else if err != nil {
+	case err != nil:
 		o.unclaim(r.Out, absent != nil)
 		return nil, err
 	}

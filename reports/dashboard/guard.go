@@ -40,7 +40,8 @@ func hostname(hostAndPort string) string {
 func (g *guard) admit(r *http.Request) error {
 	// A page elsewhere can point a name of its own at this machine, but not an address.
 	host := hostname(r.Host)
-	if _, err := netip.ParseAddr(host); host == "" || !loopback(host) && !(g.exposed && err == nil) && !slices.Contains(g.names, host) {
+	_, err := netip.ParseAddr(host)
+	if known := loopback(host) || g.exposed && err == nil || slices.Contains(g.names, host); host == "" || !known {
 		return &refusal{http.StatusForbidden, "the dashboard does not answer to that host name; use the address printed at start"}
 	}
 	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host {

@@ -10,8 +10,8 @@ import (
 func TestWordsThatShareASlotKeepTheirOwnStems(t *testing.T) {
 	for i := range 2 * len(slots) {
 		word := "w" + strconv.FormatInt(int64(i), 36) + "ations"
-		if want := english.Stem(word, true); Of(word) != want || Of(word) != want {
-			t.Fatalf("%s gives %s, want %s", word, Of(word), want)
+		if want, fresh, remembered := english.Stem(word, true), Of(word), Of(word); fresh != want || remembered != want {
+			t.Fatalf("%s gives %s and then %s, want %s", word, fresh, remembered, want)
 		}
 	}
 }

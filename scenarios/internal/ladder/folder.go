@@ -50,16 +50,17 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (_ *ablati
 		return nil, err
 	}
 	job := jobs.Job{Kind: kind, Input: definition, Cells: s.Cells()}
-	if options.Cluster == nil {
+	switch {
+	case options.Cluster == nil:
 		r, err := s.open(ctx, options.runner())
 		if err != nil {
 			return nil, err
 		}
 		defer r.Close() // the results are whole by then
 		job.Runner = r
-	} else if s.extras.Mind != nil || len(s.extras.Tasks) > 0 {
+	case s.extras.Mind != nil || len(s.extras.Tasks) > 0:
 		return nil, fault.Errorf("a worker has no tasks or mind of yours, so this ladder runs on one machine")
-	} else if s.AllowOutside {
+	case s.AllowOutside:
 		return nil, fault.Errorf("a cluster's workers never touch the outside; leave out --allow-outside or --temporal")
 	}
 	if err := claim(dir, definition); err != nil {
