@@ -46,7 +46,8 @@ def main(work: Path, start: float, length: float) -> None:
                                        from ticks where tick between {tick - 1} and {tick + 5}""").fetchall()[0]
         )
         print(f"{at - due:+.1f} s late; topic_draw {before:.2f} -> {after:.2f}")
-        assert after > before + 0.01, "the actor's state did not respond"
+        # A scene closes part of the gap to 1, which is small after many scenes.
+        assert after - before > 0.2 * (1 - before), "the actor's state did not respond"
 
 
 if __name__ == "__main__":
