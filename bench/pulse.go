@@ -98,6 +98,8 @@ func (l *life) hear(ctx context.Context, ev *event.Event) error {
 
 func (l *life) grow(ctx context.Context, beliefs, memories int) error {
 	for l.count("memories") < memories {
+		// Far apart, no remark prompts a deliberate recall, whose cost would make growing quadratic.
+		l.now = l.now.Add(10 * time.Minute)
 		ev := l.remark
 		if l.count("beliefs")*memories <= beliefs*l.count("memories") {
 			l.claims++
