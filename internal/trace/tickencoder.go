@@ -104,8 +104,9 @@ func (e *tickEncoder) encode(b *tickBatch) error {
 func (e *tickEncoder) endPage(rows int) error {
 	for i, writer := range e.columns {
 		if i >= colState {
-			// Writing nothing has the library make its buffer, the first time.
-			if _, err := writer.WriteRowValues(nil); err != nil {
+			// Writing nothing has the library make its buffer, the first time. It takes
+			// an offset into the slice, which for nil is a bad pointer and fatal under -race.
+			if _, err := writer.WriteRowValues(make([]parquet.Value, 0, 1)); err != nil {
 				return err
 			}
 			column := &e.state[i-colState]
