@@ -237,7 +237,8 @@ func (l *Live) step(ctx context.Context, batch []*request) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(e.runtime.InFlight(), e.ready) {
+	// A result that came back in the last moments of a tick has left its pulse with a step to take.
+	if s := e.State(); slices.ContainsFunc(e.runtime.InFlight(), e.ready) || s.Pulsing() && s.Due() != "" {
 		if err := e.Tick(ctx, now, nil); err != nil {
 			return err
 		}
