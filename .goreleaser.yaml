@@ -12,6 +12,7 @@ builds:
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
     env:
       - CGO_ENABLED={{ if and (eq .Os .Runtime.Goos) (eq .Arch .Runtime.Goarch) }}1{{ else }}0{{ end }}
+    flags: [-trimpath]
     ldflags: [-s -w] # Go stamps the version itself, from the tag
     mod_timestamp: "{{ .CommitTimestamp }}"
 
