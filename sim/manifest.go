@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/internal/draft"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/sim/world"
@@ -137,16 +138,13 @@ func (m *Manifest) write(dir string) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(dir, manifestFile)
-	file, err := os.Create(path + ".new")
+	file, err := draft.Create(filepath.Join(dir, manifestFile))
 	if err != nil {
 		return err
 	}
+	file.Durable = true
 	_, err = file.Write(append(data, '\n'))
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return file.Finish(err)
 }
 
 // MarshalJSON writes each setting under its path.

@@ -51,7 +51,7 @@ func (r *Result) headlines() (stats chart.Stats) {
 	n := r.Builds[len(r.Builds)-1].N
 	for _, o := range ops {
 		if row, ok := fastest(slices.Concat(r.Roofline, r.Results), func(row Row) bool { return row.N == n && row.Op == o.name }); ok {
-			stat := chart.Stat{Label: o.name + ", " + wording.Whole(n) + " points", Value: duration(row.Seconds), Note: row.contender()}
+			stat := chart.Stat{Label: o.name + ", " + wording.Whole(n) + " points", Value: wording.Duration(row.Seconds), Note: row.contender()}
 			if o == opRead {
 				stat.Value = row.rate()
 			}
@@ -96,7 +96,7 @@ func (r *Result) scaling(o op, threads int) (chart.Figure, bool) {
 		}
 		s := &figure.Series[i]
 		s.X, s.Y = append(s.X, float64(row.N)), append(s.Y, row.Seconds)
-		s.Notes = append(s.Notes, strings.Join([]string{duration(row.Seconds), row.spread(), row.rate(), row.check()}, "  "))
+		s.Notes = append(s.Notes, strings.Join([]string{wording.Duration(row.Seconds), row.spread(), row.rate(), row.check()}, "  "))
 	}
 	for _, row := range slices.Concat(r.Results, r.Peers) {
 		if row.Op == o.name && row.Threads == threads {

@@ -50,7 +50,7 @@ func (r *Result) verdict() string {
 func (b Build) summary() string {
 	text := fmt.Sprintf("%.0f bytes a point to scan", b.ScanBytes)
 	if b.IndexSeconds > 0 {
-		text += fmt.Sprintf(", %.0f in the index, built in %s (longest insert %s)", b.IndexBytes, duration(b.IndexSeconds), duration(b.LongestInsert))
+		text += fmt.Sprintf(", %.0f in the index, built in %s (longest insert %s)", b.IndexBytes, wording.Duration(b.IndexSeconds), wording.Duration(b.LongestInsert))
 	}
 	return text
 }
@@ -61,7 +61,7 @@ func (r *Result) cells(n int) (cells [][]string) {
 	for _, row := range r.rows() {
 		if row.N == n {
 			cells = append(cells, []string{
-				row.Op, row.Backend, strconv.Itoa(row.Threads), duration(row.Seconds), row.spread(), row.rate(), row.check(), row.compared(),
+				row.Op, row.Backend, strconv.Itoa(row.Threads), wording.Duration(row.Seconds), row.spread(), row.rate(), row.check(), row.compared(),
 			})
 		}
 	}
@@ -115,14 +115,4 @@ func figure(x float64) string {
 		return fmt.Sprintf("%.1f", x)
 	}
 	return fmt.Sprintf("%.2f", x)
-}
-
-func duration(seconds float64) string {
-	for _, unit := range []string{"s", "ms", "µs"} {
-		if seconds >= 1 {
-			return figure(seconds) + " " + unit
-		}
-		seconds *= 1000
-	}
-	return figure(seconds) + " ns"
 }

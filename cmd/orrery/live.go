@@ -82,7 +82,7 @@ func checkFor(cmd *cobra.Command, lasting time.Duration) error {
 }
 
 func printLive(w io.Writer, r *app.LiveResult) {
-	fmt.Fprintf(w, "%s: %s in a life of %s\n", plain(r.Scenario), wording.Count(r.Events, "event"), simulatedSpan(r.End.Sub(r.Start)))
+	fmt.Fprintf(w, "%s: %s in a life of %s\n", plain(r.Scenario), wording.Count(r.Events, "event"), wording.Duration(r.End.Sub(r.Start).Seconds()))
 	if c := r.Camera; c != nil {
 		fmt.Fprintf(w, "  camera   %d frames: %d looked at, %d still, %d dropped; described by %s\n", c.Frames, c.Looks, c.Still, c.Dropped, plain(c.Sight))
 	}

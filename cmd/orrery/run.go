@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -68,7 +67,7 @@ func (s *shared) printRun(r *app.RunResult, err error) error {
 		if r.Fiction {
 			title += " (fiction)"
 		}
-		fmt.Fprintf(w, "%s: %s over %s of simulated time, in %.2f s\n", title, wording.Count(r.Events, "event"), simulatedSpan(r.End.Sub(r.Start)), r.Seconds)
+		fmt.Fprintf(w, "%s: %s over %s of simulated time, in %.2f s\n", title, wording.Count(r.Events, "event"), wording.Duration(r.End.Sub(r.Start).Seconds()), r.Seconds)
 		if p := r.Parent; p != nil {
 			changes := strings.Join(p.Changes, ", ")
 			if changes == "" {
@@ -96,14 +95,4 @@ func printOutcome(w io.Writer, r *app.RunResult) {
 	if r.Report != "" {
 		fmt.Fprintf(w, "  report   %s\n", r.Report)
 	}
-}
-
-func simulatedSpan(d time.Duration) string {
-	switch {
-	case d >= 48*time.Hour:
-		return fmt.Sprintf("%.0f days", d.Hours()/24)
-	case d >= 2*time.Hour:
-		return fmt.Sprintf("%.0f hours", d.Hours())
-	}
-	return d.Round(time.Second).String()
 }

@@ -37,11 +37,11 @@ func Basin(ctx context.Context, request BasinRequest, o Options) (*BasinResult, 
 		}
 		request.Softening = manifest.Setup.Settings.Gravity.Softening
 	}
-	dir, err := o.claimOut("basin")
+	out, err := o.claimOut("basin")
 	if err != nil {
 		return nil, err
 	}
-	reported := time.Now()
+	dir, reported := out.path, time.Now()
 	opts := basin.Options{
 		Probes: request.Probes, Cells: request.Cells, Softening: request.Softening, Hold: request.Hold,
 		Kernels: kernels.Options{Backend: kernels.Backend(o.Backend), Threads: o.Threads},
@@ -57,7 +57,7 @@ func Basin(ctx context.Context, request BasinRequest, o Options) (*BasinResult, 
 	}
 	m, err := basin.Release(ctx, points, opts)
 	if err != nil {
-		o.unclaim(dir, o.Out == "")
+		out.release()
 		return nil, fmt.Errorf("%s: %w", request.Run, err)
 	}
 	for _, notice := range m.Notices() {

@@ -33,11 +33,13 @@ func BenchGravity(ctx context.Context, config BenchGravityOptions, opts Options)
 		return result, err
 	}
 	defer bench.Close()
-	if result.Out, err = opts.claimOut("bench-gravity"); err != nil {
+	out, err := opts.claimOut("bench-gravity")
+	if err != nil {
 		return result, err
 	}
+	result.Out = out.path
 	if result.Result, err = bench.Run(ctx); err != nil {
-		opts.unclaim(result.Out, true)
+		out.release()
 		return result, err
 	}
 	if err := result.SaveTables(result.Out); err != nil {

@@ -2,9 +2,7 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -82,28 +80,14 @@ func Ladder(ctx context.Context, path string, request LadderRequest, o Options) 
 	if err != nil {
 		return nil, err
 	}
-	r := &LadderResult{Out: o.Out}
-	_, absent := os.Stat(o.Out)
-	if !request.Resume {
-		r.Out, err = o.claimOut(folderName(s.Name))
-	} else if o.Out == "" {
-		err = fault.Errorf("--resume needs the ladder's folder; add --out FOLDER")
-	}
+	r := &LadderResult{}
+	r.Out, r.Seconds, err = o.job(s.Name, request.Resume, func(dir string) (err error) {
+		r.LadderResult, err = scenarios.Ladder(ctx, s, dir, o.ladderOptions())
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	began := time.Now()
-	r.LadderResult, err = scenarios.Ladder(ctx, s, r.Out, o.ladderOptions())
-	switch {
-	case errors.Is(err, context.Canceled):
-		return nil, fmt.Errorf("interrupted; to go on, give the same command with --resume --out %s", r.Out)
-	case errors.Is(err, sim.ErrBudget):
-		return nil, fmt.Errorf("%w; to go on, give the same command with --resume --out %s, and the budget for the rest", err, r.Out)
-	case err != nil:
-		o.unclaim(r.Out, absent != nil)
-		return nil, err
-	}
-	r.Seconds = time.Since(began).Seconds()
 
 	err = reports.WriteLadderTables(r.Out, r.LadderResult)
 	if err == nil && !request.NoReport {

@@ -163,11 +163,12 @@ func (s *session) configure() (err error) {
 
 // open readies the senses and then the actor. A start that fails leaves no new folder.
 func (s *session) open(ctx context.Context) (err error) {
-	_, absent := os.Stat(s.dir)
+	out := adopt(s.dir)
 	if s.dir == "" {
-		if s.dir, err = s.o.claimOut(folderName(s.setup.Name)); err != nil {
+		if out, err = s.o.claimOut(s.setup.Name); err != nil {
 			return err
 		}
+		s.dir = out.path
 	}
 	if whole, err := filepath.Abs(s.dir); s.setup.Name == unnamed && err == nil {
 		s.setup.Name = filepath.Base(whole)
@@ -178,7 +179,7 @@ func (s *session) open(ctx context.Context) (err error) {
 	}
 	if err != nil {
 		_ = os.Remove(filepath.Join(s.dir, sim.KeptDir)) // only if it is empty
-		s.o.unclaim(s.dir, absent != nil)
+		out.release()
 	}
 	return err
 }

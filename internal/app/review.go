@@ -111,15 +111,14 @@ func Export(ctx context.Context, dir string, o Options) (*ExportResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, absent := os.Stat(o.Out)
-	out, err := o.claimOut(folderName(m.Setup.Name) + "-export")
+	out, err := o.claimOut(m.Setup.Name + "-export")
 	if err != nil {
 		return nil, err
 	}
-	exported, err := sim.Export(ctx, dir, out)
+	exported, err := sim.Export(ctx, dir, out.path)
 	if err != nil {
-		o.unclaim(out, absent != nil)
+		out.release()
 		return nil, err
 	}
-	return &ExportResult{exported, out}, nil
+	return &ExportResult{exported, out.path}, nil
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"regexp"
 	"time"
 
 	"github.com/orrery/orrery/actor"
@@ -77,19 +75,15 @@ func (o Options) simOptions(first, last time.Time) sim.Options {
 	}
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN_-]+`)
-
-func folderName(name string) string { return unsafeInName.ReplaceAllString(name, "-") }
-
 func (o Options) record(ctx context.Context, name string, began time.Time, report bool, play func(dir string) (*sim.Summary, error)) (*RunResult, error) {
-	_, absent := os.Stat(o.Out)
-	dir, err := o.claimOut(folderName(name))
+	out, err := o.claimOut(name)
 	if err != nil {
 		return nil, err
 	}
+	dir := out.path
 	summary, err := play(dir)
 	if summary == nil {
-		o.unclaim(dir, absent != nil)
+		out.release()
 		return nil, err
 	}
 	for _, notice := range summary.Notices {

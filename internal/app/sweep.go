@@ -3,9 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,28 +61,14 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 		return nil, fault.Errorf("%s is given to both --set and --vary; remove one", plan.Axes[at].Path)
 	}
 
-	r := &SweepResult{Out: o.Out}
-	_, absent := os.Stat(o.Out)
-	if !request.Resume {
-		r.Out, err = o.claimOut(folderName(s.Name + "-sweep"))
-	} else if o.Out == "" {
-		err = fault.Errorf("--resume needs the sweep's folder; add --out FOLDER")
-	}
+	r := &SweepResult{}
+	r.Out, r.Seconds, err = o.job(s.Name+"-sweep", request.Resume, func(dir string) (err error) {
+		r.SweepResult, err = scenarios.Sweep(ctx, s, dir, scenarios.SweepOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Cluster: o.cluster(), Log: o.Log, AllowOutside: o.AllowOutside})
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	began := time.Now()
-	r.SweepResult, err = scenarios.Sweep(ctx, s, r.Out, scenarios.SweepOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Cluster: o.cluster(), Log: o.Log, AllowOutside: o.AllowOutside})
-	switch {
-	case errors.Is(err, context.Canceled):
-		return nil, fmt.Errorf("interrupted; to go on, give the same command with --resume --out %s", r.Out)
-	case errors.Is(err, sim.ErrBudget):
-		return nil, fmt.Errorf("%w; to spend as much again, give the same command with --resume --out %s", err, r.Out)
-	case err != nil:
-		o.unclaim(r.Out, absent != nil)
-		return nil, err
-	}
-	r.Seconds = time.Since(began).Seconds()
 	for _, notice := range r.Notices {
 		fmt.Fprintln(o.Log, "notice:", notice)
 	}

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/orrery/orrery/internal/models"
@@ -100,13 +99,13 @@ func Fit(ctx context.Context, path string, options FitOptions, report bool, o Op
 // study claims a folder, has compute fill it, and then has draw report on it.
 // Input that is refused leaves no folder behind.
 func (o Options) study(ctx context.Context, name string, report bool, compute func(dir string) error, draw func(dir string, echarts []byte) error) (Output, error) {
-	_, absent := os.Stat(o.Out)
-	dir, err := o.claimOut(name)
+	out, err := o.claimOut(name)
 	if err != nil {
 		return Output{}, err
 	}
+	dir := out.path
 	if err := compute(dir); err != nil {
-		o.unclaim(dir, absent != nil)
+		out.release()
 		return Output{}, err
 	}
 	if !report {

@@ -12,8 +12,8 @@ const Suffix = ".partial"
 // File is a file that is being written.
 type File struct {
 	*os.File
+	Durable bool // it reaches the disk before it takes its name; set at first if it replaces a file
 	path    string
-	durable bool // set when it replaces a file, which a crash must not lose
 }
 
 // Create starts a file. End it with Finish.
@@ -23,12 +23,12 @@ func Create(path string) (*File, error) {
 		return nil, err
 	}
 	_, err = os.Stat(path)
-	return &File{File: f, path: path, durable: err == nil}, nil
+	return &File{File: f, path: path, Durable: err == nil}, nil
 }
 
 // Finish publishes the file, or removes it if writing it ended in an error.
 func (f *File) Finish(err error) error {
-	if err == nil && f.durable {
+	if err == nil && f.Durable {
 		err = f.Sync()
 	}
 	if closeErr := f.Close(); err == nil {

@@ -51,3 +51,18 @@ func Clip(text string, length int) string {
 	}
 	return text
 }
+
+// Duration puts seconds in the unit that suits them, to three figures.
+func Duration(seconds float64) string {
+	for _, unit := range []struct {
+		name          string
+		seconds, from float64
+	}{{"years", 365.25 * 86400, 2}, {"days", 86400, 2}, {"h", 3600, 1}, {"min", 60, 2}, {"s", 1, 1}, {"ms", 1e-3, 1}, {"µs", 1e-6, 1}, {"ns", 1e-9, 1e-9}} {
+		if n := seconds / unit.seconds; n >= 999.5 {
+			return fmt.Sprintf("%.0f %s", n, unit.name)
+		} else if n >= unit.from {
+			return fmt.Sprintf("%.3g %s", n, unit.name)
+		}
+	}
+	return "0 s"
+}

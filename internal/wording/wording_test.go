@@ -14,3 +14,13 @@ func TestWording(t *testing.T) {
 		}
 	}
 }
+
+func TestADurationTakesTheUnitThatSuitsIt(t *testing.T) {
+	for seconds, want := range map[float64]string{
+		0: "0 s", 44e-6: "44 µs", 0.9998: "1000 ms", 90: "90 s", 150: "2.5 min", 47 * 3600: "47 h", 3 * 86400: "3 days", 1e11: "3169 years",
+	} {
+		if got := Duration(seconds); got != want {
+			t.Errorf("%v s is %q, want %q", seconds, got, want)
+		}
+	}
+}

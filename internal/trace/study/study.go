@@ -39,21 +39,6 @@ func (n Number) Text(format string) string {
 	return fmt.Sprintf(format, float64(n))
 }
 
-// Duration puts seconds in the unit that suits them, to three figures.
-func Duration(seconds float64) string {
-	for _, unit := range []struct {
-		name          string
-		seconds, from float64
-	}{{"years", 365.25 * 86400, 2}, {"days", 86400, 2}, {"h", 3600, 1}, {"min", 60, 2}} {
-		if n := seconds / unit.seconds; n >= 1000 {
-			return fmt.Sprintf("%.0f %s", n, unit.name)
-		} else if n >= unit.from {
-			return fmt.Sprintf("%.3g %s", n, unit.name)
-		}
-	}
-	return fmt.Sprintf("%.3g s", seconds)
-}
-
 // Source says where a series came from, and what was assumed in reading it.
 type Source struct {
 	File   string   `json:"file"`

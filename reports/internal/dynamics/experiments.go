@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 func hold(t *study.Tipping) chart.Figure {
@@ -16,7 +17,7 @@ func hold(t *study.Tipping) chart.Figure {
 	return chart.Figure{
 		Title: "One stress, two histories", X: chart.Axis{Title: "time (s)", Log: true}, Y: unitAxis("anxiety"), Height: 300,
 		Caption: fmt.Sprintf("Two actors are held at stress %.3f for %s, with noise. "+outcome,
-			t.Hold.Stress, study.Duration(t.Hold.Seconds), t.Hold.FromLow, t.Hold.FromHigh),
+			t.Hold.Stress, wording.Duration(t.Hold.Seconds), t.Hold.FromLow, t.Hold.FromHigh),
 		Series: []chart.Series{
 			plot(chart.Series{Name: "from stress 0"}, t.Held, func(p study.HeldPoint) (x, y float64) { return p.Seconds, p.FromLow }),
 			plot(chart.Series{Name: "from stress 1"}, t.Held, func(p study.HeldPoint) (x, y float64) { return p.Seconds, p.FromHigh }),
@@ -62,7 +63,7 @@ func noiseSeries(t *study.Tipping, noise float64) chart.Series {
 
 func chances(t *study.Tipping) chart.Figure {
 	f := chart.Figure{
-		Title: "Tipping probability", X: chart.Axis{Title: "stress"}, Y: unitAxis("share that tip within " + study.Duration(t.Noise.Seconds)), Half: true,
+		Title: "Tipping probability", X: chart.Axis{Title: "stress"}, Y: unitAxis("share that tip within " + wording.Duration(t.Noise.Seconds)), Half: true,
 		Caption: fmt.Sprintf("A rested actor is held at one stress, and has tipped once its anxiety reaches %.2f. Wilson's 95%% intervals over %d seeds.", t.Noise.Crisis, t.Seeds),
 		Marks:   []chart.Mark{{Label: "fold", At: t.Fold(study.Up).Stress}},
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // shades runs from dark to light, for series that have an order.
@@ -45,7 +46,7 @@ func bifurcation(t *study.Tipping) chart.Figure {
 	f := chart.Figure{
 		Title: "Bifurcation diagram", X: unitAxis("stress"), Y: unitAxis("anxiety"), Height: 480,
 		Caption: fmt.Sprintf("Equilibria by continuation, under the runtime's sweeps. The sweeps up and down take %s each, without noise or rebound. The faint one has both, and takes %s each way.",
-			study.Duration(slowest[0].Seconds), study.Duration(noisy[0].Seconds)),
+			wording.Duration(slowest[0].Seconds), wording.Duration(noisy[0].Seconds)),
 		Series: append([]chart.Series{plot(chart.Series{Name: "sweep with noise", Color: chart.Grey, Size: 1, Faint: true}, noisy, sweepPoint)}, branches(t.Branches)...),
 	}
 	for i, leg := range runs(slowest, func(p study.SweepPoint) string { return p.Direction }) {
@@ -63,7 +64,7 @@ func loops(t *study.Tipping) chart.Figure {
 	}
 	all := sweeps(t, study.Quiet)
 	for i, index := range []int{0, len(all) / 2, len(all) - 2, len(all) - 1} {
-		f.Series = append(f.Series, plot(chart.Series{Name: study.Duration(all[index][0].Seconds), Color: shades[i+min(i, 1)]}, all[index], sweepPoint))
+		f.Series = append(f.Series, plot(chart.Series{Name: wording.Duration(all[index][0].Seconds), Color: shades[i+min(i, 1)]}, all[index], sweepPoint))
 	}
 	return f
 }

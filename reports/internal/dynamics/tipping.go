@@ -8,6 +8,7 @@ import (
 
 	"github.com/orrery/orrery/internal/chart"
 	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // Tipping draws the study of an actor.
@@ -45,7 +46,7 @@ func Tipping(t *study.Tipping) *Report {
 	e := t.Encounter
 	r.Add(chart.Heading("Fresh and recovering"), chart.Text(fmt.Sprintf(
 		"Both actors get stress %.3f for %s, with the same noise. One has had a quiet life. The other has just had stress 1 and then full support, and its rebound stands at %.2f.",
-		e.Stress, study.Duration(e.Seconds), e.Rebound)))
+		e.Stress, wording.Duration(e.Seconds), e.Rebound)))
 	for _, rows := range runs(t.Reactions, func(r study.Reaction) bool { return r.Recovering }) {
 		if rows[0].Recovering {
 			r.draw("recovering", reaction("A recovering actor", rows, e, e.RecoveringPeak))

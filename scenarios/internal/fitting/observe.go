@@ -11,7 +11,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
-	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/internal/wording"
 	"github.com/orrery/orrery/scenarios/internal/calibrate"
 	"github.com/orrery/orrery/scenarios/internal/series"
 )
@@ -87,11 +87,11 @@ func observe(plan Plan) (*observations, error) {
 		}
 	}
 	if span := o.data.Seconds[n-1]; span > longest {
-		return nil, blame("the series lasts %s, and the actor's clock %s; check --time-unit, or give a shorter stretch", study.Duration(span), study.Duration(longest))
+		return nil, blame("the series lasts %s, and the actor's clock %s; check --time-unit, or give a shorter stretch", wording.Duration(span), wording.Duration(longest))
 	}
 	slices.Sort(steps)
 	o.note("The median step is %s and the longest %s. Nothing was interpolated: the equation is integrated over each step at its true length.",
-		study.Duration(steps[len(steps)/2]), study.Duration(steps[len(steps)-1]))
+		wording.Duration(steps[len(steps)/2]), wording.Duration(steps[len(steps)-1]))
 
 	// Noise in the measuring may carry a true anxiety a little outside 0 to 1.
 	if o.data.Anxiety, err = o.rescale(s.Name, s.Values, "range", plan.Range, 0.2); err != nil {
@@ -135,7 +135,7 @@ func (o *observations) timeUnit(given string) (float64, error) {
 		for _, name := range word.FindAllString(strings.ToLower(o.TimeName), -1) {
 			seconds = cmp.Or(unitOf(name), seconds)
 		}
-		o.note("One unit of %s was taken to be %s; --time-unit changes that, and with it inner.anxiety_time.", o.TimeName, study.Duration(seconds))
+		o.note("One unit of %s was taken to be %s; --time-unit changes that, and with it inner.anxiety_time.", o.TimeName, wording.Duration(seconds))
 		return seconds, nil
 	}
 	if m := timeAmount.FindStringSubmatch(strings.ToLower(given)); m != nil {

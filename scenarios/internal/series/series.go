@@ -14,7 +14,7 @@ import (
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input"
 	"github.com/orrery/orrery/internal/input/cell"
-	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 // Query says what to read. Only Path and Column are needed.
@@ -231,7 +231,7 @@ func (s *Series) Clock() []float64 {
 // Span puts a difference of two times in words.
 func (s *Series) Span(length float64) string {
 	if s.Dated {
-		return study.Duration(length)
+		return wording.Duration(length)
 	}
 	return fmt.Sprintf("%.4g", length)
 }
