@@ -92,6 +92,9 @@ func fieldOfFourAVX512(tiles []float32, anchors []float32, eps float32, sums *[4
 //go:noescape
 func refinedRootsAVX512(values *[16]float32)
 
+//go:noescape
+func shortDotAVX2(a []int16, b []int16) int32
+
 // Prefetch starts to bring rows into the cache.
 //
 //go:noescape

@@ -3170,6 +3170,37 @@ TEXT ·refinedRootsAVX512(SB), $0-8
 	VZEROUPPER
 	RET
 
+// func shortDotAVX2(a []int16, b []int16) int32
+// Requires: AVX, AVX2
+TEXT ·shortDotAVX2(SB), $0-52
+	MOVQ   a_base+0(FP), AX
+	MOVQ   a_len+8(FP), CX
+	MOVQ   b_base+24(FP), DX
+	LEAQ   (AX)(CX*2), CX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+
+row:
+	VMOVDQU      (AX), Y2
+	VPMADDWD     (DX), Y2, Y2
+	VPADDD       Y2, Y0, Y0
+	VMOVDQU      32(AX), Y2
+	VPMADDWD     32(DX), Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	ADDQ         $+64, AX
+	ADDQ         $+64, DX
+	CMPQ         AX, CX
+	JB           row
+	VPADDD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       X1, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, AX
+	MOVL         AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
 // func Prefetch(rows []float32)
 // Requires: MMX+
 TEXT ·Prefetch(SB), NOSPLIT, $0-24

@@ -16,6 +16,9 @@ const (
 	MaxDims    = 64
 )
 
+// Shorts is the number of int16 in a cache line.
+const Shorts = 32
+
 // TileSize returns the number of float32 in a tile.
 func TileSize(dims int) int { return (dims + 1) * Lanes }
 
@@ -73,7 +76,10 @@ func Bar(floor float32) float32 {
 
 // ISA is an instruction set that this processor has.
 type ISA struct {
-	Name  string
+	Name string
+	// ShortDot returns a dot product that fits 32 bits. Both lengths are the same multiple of Shorts.
+	ShortDot func(a, b []int16) int32
+
 	eight Loops // tuned for eight dimensions
 	any   Loops
 }
@@ -87,7 +93,7 @@ func (s *ISA) Loops(dims int) *Loops {
 }
 
 // ISAs lists what this processor can run, slowest first.
-var ISAs = append([]*ISA{{Name: "scalar", eight: scalar, any: scalar}}, native()...)
+var ISAs = append([]*ISA{{Name: "scalar", ShortDot: shortDotGo, eight: scalar, any: scalar}}, native()...)
 
 // eachAnchor makes a Field of a loop that takes one anchor.
 func eachAnchor(potential func(tiles, anchor []float32, eps float32, sum *float32)) func(tiles, anchors []float32, eps float32, sums []float32) {

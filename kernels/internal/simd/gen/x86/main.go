@@ -18,6 +18,7 @@ func main() {
 		u.read()
 	}
 	fieldOfFour()
+	shortDot()
 	prefetch()
 	build.Generate()
 }

@@ -1,0 +1,185 @@
+package kernels
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"runtime"
+	"unsafe"
+
+	"github.com/orrery/orrery/kernels/internal/simd"
+	"github.com/orrery/orrery/kernels/internal/sketch"
+)
+
+// one is 1 as a stored coordinate. Sums of products of unit vectors then fit 32 bits.
+const one = 1 << 14
+
+// Directions holds unit vectors by id, in 16 bits a coordinate, and a sketch of
+// each in one bit a coordinate. A search estimates every cosine from the sketches,
+// and then works out the few that matter. Both sum whole numbers, so no backend
+// or thread count changes a bit. Ids should be dense, as for Vectors.
+type Directions struct {
+	dims, stride int // the stride is dims padded with zeros to a whole cache line
+	pages        []directionPage
+	present      []uint64 // a bit for each id
+	sketcher     *sketch.Sketcher
+	isa          *simd.ISA
+	threads      int
+}
+
+type directionPage struct {
+	rows     []int16
+	sketches []uint64
+}
+
+// NewDirections returns an empty set. It is not safe for concurrent use.
+func NewDirections(dims int, opts Options) (*Directions, error) {
+	isa, threads, err := opts.resolve()
+	if err := cmp.Or(checkDims(dims, maxVectorDims), err); err != nil {
+		return nil, err
+	}
+	return &Directions{dims: dims, stride: ceilDiv(dims, simd.Shorts) * simd.Shorts, sketcher: sketch.New(dims), isa: isa, threads: threads}, nil
+}
+
+func (d *Directions) checkUnit(vector []float32) error {
+	if len(vector) != d.dims {
+		return checkPosition(vector, d.dims)
+	}
+	var sum float32
+	for _, x := range vector {
+		sum += float32(x * x)
+	}
+	if !(sum > 0.98 && sum < 1.02) {
+		return badInput("a vector's length is %v; scale it to 1", math.Sqrt(float64(sum)))
+	}
+	return nil
+}
+
+func round(dst []int16, vector []float32) {
+	const shift = 3 << 22 // a float32 of this size has no fraction
+	for i, x := range vector {
+		dst[i] = int16(math.Float32bits(float32(x*one) + shift))
+	}
+}
+
+func (d *Directions) has(id int) bool {
+	return id >= 0 && id/64 < len(d.present) && d.present[id/64]>>(id%64)&1 != 0
+}
+
+func (d *Directions) row(id int) []int16 {
+	return d.pages[id/pageVectors].rows[id%pageVectors*d.stride:][:d.stride]
+}
+
+func (d *Directions) sketch(id int) []uint64 {
+	words := d.sketcher.Words()
+	return d.pages[id/pageVectors].sketches[id%pageVectors*words:][:words]
+}
+
+// Set stores a unit vector under id, replacing any that is there.
+func (d *Directions) Set(id int, vector []float32) error {
+	if err := cmp.Or(checkID(id), d.checkUnit(vector)); err != nil {
+		return err
+	}
+	d.makeRoom(id)
+	d.present[id/64] |= 1 << (id % 64)
+	round(d.row(id), vector)
+	d.sketcher.Sketch(d.sketch(id), d.row(id)[:d.dims])
+	runtime.KeepAlive(d) // which owns the pages
+	return nil
+}
+
+func (d *Directions) makeRoom(id int) {
+	d.pages = resize(d.pages, max(len(d.pages), id/pageVectors+1))
+	d.present = resize(d.present, max(len(d.present), id/64+1))
+	old := d.pages[id/pageVectors]
+	if id%pageVectors*d.stride < len(old.rows) {
+		return
+	}
+	room := min(pageVectors, 1<<bits.Len(uint(id))) // only the first page starts small
+	if room*d.stride/2 > smallPage {
+		room = pageVectors
+	}
+	floats := simd.OwnedFloats(d, room*d.stride/2)
+	page := directionPage{unsafe.Slice((*int16)(unsafe.Pointer(&floats[0])), 2*len(floats)), make([]uint64, room*d.sketcher.Words())}
+	copy(page.rows, old.rows)
+	copy(page.sketches, old.sketches)
+	d.pages[id/pageVectors] = page
+}
+
+// Remove zeroes a vector and its sketch, if there is one.
+func (d *Directions) Remove(id int) {
+	if d.has(id) {
+		clear(d.row(id))
+		clear(d.sketch(id))
+		d.present[id/64] &^= 1 << (id % 64)
+	}
+	runtime.KeepAlive(d)
+}
+
+// A Probe compares one query with Directions. An unused id has a cosine of zero.
+type Probe struct {
+	of     *Directions
+	row    []int16
+	sketch sketch.Query
+}
+
+// Probe prepares a query, which is a unit vector.
+func (d *Directions) Probe(query []float32) (*Probe, error) {
+	if err := d.checkUnit(query); err != nil {
+		return nil, err
+	}
+	p := &Probe{of: d, row: make([]int16, d.stride)}
+	round(p.row, query)
+	p.sketch = d.sketcher.Query(p.row[:d.dims])
+	return p, nil
+}
+
+// Estimate fills cosines, which is indexed by id, from the sketches. The standard
+// error is about 0.05, and a cosine near 1 comes out too high.
+func (p *Probe) Estimate(cosines []float32) {
+	if len(cosines) == 0 {
+		return
+	}
+	s := searches.Get().(*search)
+	defer s.release()
+	s.source, s.dots = p, cosines
+	s.start(newPlan(len(cosines), 8*p.of.sketcher.Words(), 1, p.of.threads))
+	s.run()
+}
+
+func (p *Probe) search(s *search, _ *searcher, ids, _ span) {
+	d, words := p.of, p.of.sketcher.Words()
+	for from := ids.from; from < ids.to; from += simd.Block {
+		block, sketches := s.dots[from:min(from+simd.Block, ids.to)], []uint64(nil)
+		if from/pageVectors < len(d.pages) {
+			sketches = d.pages[from/pageVectors].sketches
+			sketches = sketches[min(from%pageVectors*words, len(sketches)):]
+		}
+		p.sketch.Estimate(block[:min(len(block), len(sketches)/words)], sketches)
+		for i := 0; i < len(block); i += 64 {
+			absent := ^uint64(0)
+			if at := (from + i) / 64; at < len(d.present) {
+				absent = ^d.present[at]
+			}
+			for ; absent != 0 && i+bits.TrailingZeros64(absent) < len(block); absent &= absent - 1 {
+				block[i+bits.TrailingZeros64(absent)] = 0
+			}
+		}
+	}
+}
+
+// Measure sets cosines[id] for each of ids, from the vectors. The standard error is 0.000025.
+func (p *Probe) Measure(cosines []float32, ids []int32) {
+	const ahead = 4 // rows on their way from memory
+	d := p.of
+	for i, id := range ids {
+		if i+ahead < len(ids) && d.has(int(ids[i+ahead])) {
+			row := d.row(int(ids[i+ahead]))
+			simd.Prefetch(unsafe.Slice((*float32)(unsafe.Pointer(&row[0])), len(row)/2))
+		}
+		if cosines[id] = 0; d.has(int(id)) {
+			cosines[id] = float32(d.isa.ShortDot(d.row(int(id)), p.row)) / (one * one)
+		}
+	}
+	runtime.KeepAlive(d)
+}
