@@ -91,24 +91,27 @@ func day(t time.Time) int32 { return int32(math.Floor(float64(t.Unix()) / 86400)
 
 var errDamaged = errors.New("an entry of the recall index is damaged")
 
-// decode returns the header as a turn, the speaker, thread and task, and the terms.
-func (e Entry) decode() (t turn, names [3][]byte, terms []byte, err error) {
+// decode returns the header as a turn and its gist, the speaker, thread and task, and the terms.
+func (e Entry) decode() (t turn, g gist, names [3][]byte, terms []byte, err error) {
 	if len(e) < headerSize {
-		return t, names, nil, errDamaged
+		return t, g, names, nil, errDamaged
 	}
 	t = turn{
 		at: int64(binary.LittleEndian.Uint64(e)), fromDay: int32(binary.LittleEndian.Uint32(e[8:])),
 		untilDay: int32(binary.LittleEndian.Uint32(e[12:])), own: e[16],
-		asks: e[17]&asks != 0, dated: e[17]&dated != 0, trace: e[17]&trace != 0,
+		asks: e[17]&asks != 0, dated: e[17]&dated != 0,
+	}
+	if g.kinds = saidTurn; e[17]&trace != 0 {
+		g.kinds = traceTurn
 	}
 	terms = e[headerSize:]
 	for i := range names {
 		length, size := binary.Uvarint(terms)
 		if size <= 0 || length > uint64(len(terms)-size) {
-			return t, names, nil, errDamaged
+			return t, g, names, nil, errDamaged
 		}
 		names[i], terms = terms[size:size+int(length)], terms[size+int(length):]
 	}
-	t.length = uint16(min(bytes.Count(terms, []byte{' '}), math.MaxUint16))
-	return t, names, terms, nil
+	g.length = uint16(min(bytes.Count(terms, []byte{' '}), math.MaxUint16))
+	return t, g, names, terms, nil
 }

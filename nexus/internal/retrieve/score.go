@@ -49,6 +49,17 @@ func (s *search) circumstance(t *turn) (score float32) {
 	return score
 }
 
+// bestCircumstance is the most that circumstance can give.
+func (s *search) bestCircumstance() (score float32) {
+	if len(s.named) > 0 {
+		score = speakerBonus
+	}
+	if !s.From.IsZero() {
+		score += periodBonus
+	}
+	return score
+}
+
 // match returns a turn's lexical score and its coverage. Each word counts once,
 // where it counts most in the window.
 func (s *search) match(window [5]int32, weights map[int32][]float32) (score, coverage float32) {
@@ -93,18 +104,42 @@ func (s *search) weightsOf(i int32, cache map[int32][]float32) []float32 {
 	return row
 }
 
+func lengthScore(length uint16) float32 {
+	if int(length) < len(shortLengthScores) {
+		return shortLengthScores[length]
+	}
+	return float32(lengthBonus * exact.Log(1+float64(length)))
+}
+
+var shortLengthScores = func() (scores [64]float32) {
+	for length := range scores {
+		scores[length] = float32(lengthBonus * exact.Log(1+float64(length)))
+	}
+	return scores
+}()
+
 // Below this cosine, a turn that shares no word or period with the question is unrelated to it.
 const relatedSimilarity = 0.15
 
 func (s *search) rank(list []int32) []Hit {
 	type candidate struct {
-		scored
-		coverage float32
+		turn            int32
+		score, coverage float32
 	}
+	windows, near := make([][5]int32, len(list)), make([]int32, 0, 3*len(list))
+	for k, i := range list {
+		windows[k] = s.window(i)
+		for _, j := range windows[k][1:4] {
+			if j >= 0 && !slices.Contains(near[max(0, len(near)-3):], j) {
+				near = append(near, j)
+			}
+		}
+	}
+	s.measure(near)
 	candidates := make([]candidate, 0, len(list))
-	weights, episodes := map[int32][]float32{}, map[int32]float32{}
-	for _, i := range list {
-		t, window := &s.turns[i], s.window(i)
+	weights, episodes := make(map[int32][]float32, len(list)/4), map[int32]float32{}
+	for k, i := range list {
+		t, window := &s.turns[i], windows[k]
 		score, coverage := s.match(window, weights)
 		circumstance := s.circumstance(t)
 		onlyNames := len(s.named) > 0 && len(s.Terms) == 1 && circumstance > 0
@@ -120,19 +155,18 @@ func (s *search) rank(list []int32) []Hit {
 			score += datedBonus
 		}
 		score += circumstance + float32(replySimilarity*s.similarity(window[3])) + float32(ownBonus*float32(t.own))/255 +
-			float32(lengthBonus*exact.Log(1+float64(t.length)))
-		candidates = append(candidates, candidate{scored{i, score}, coverage})
+			lengthScore(s.gists[i].length)
+		candidates = append(candidates, candidate{i, score, coverage})
 	}
-	for i := range candidates {
-		c := &candidates[i]
-		c.score += float32(episodeShare * episodes[s.turns[c.turn].episode])
+	best := newSelection(s.Limit)
+	for k, c := range candidates {
+		best.offer(int32(k), c.score+float32(episodeShare*episodes[s.turns[c.turn].episode]))
 	}
-	slices.SortFunc(candidates, func(a, b candidate) int { return better(a.scored, b.scored) })
-	hits := make([]Hit, len(candidates))
-	for i, c := range candidates {
+	hits := make([]Hit, 0, s.Limit)
+	for _, b := range best.sorted() {
 		// Squared, so that what every turn gets for nothing stays near zero.
-		square := float64(max(c.score, 0) * max(c.score, 0))
-		hits[i] = Hit{s.turns[c.turn].ref, square / (square + 2), float64(c.coverage), float64(s.similarity(c.turn))}
+		c, square := candidates[b.id()], float64(max(b.score(), 0)*max(b.score(), 0))
+		hits = append(hits, Hit{s.turns[c.turn].ref, square / (square + 2), float64(c.coverage), float64(s.similarity(c.turn))})
 	}
 	return hits
 }

@@ -1,11 +1,11 @@
 package retrieve
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/kernels/exact"
 )
 
@@ -41,16 +41,22 @@ const (
 	lengthNorm = 0.5
 )
 
-// A search runs in two stages: a cheap score for every turn picks a shortlist,
-// and the shortlist with its neighbours gets the full one.
+// A search narrows twice. A rough score for every turn picks the hopefuls, their
+// own words and vectors pick a shortlist, and that with its neighbours gets the full score.
 type search struct {
 	*Index
 	Query
-	words      []queryTerm
-	reach      float32 // the lexical score of a turn that has every known word
-	asked      float32 // the same, were the unknown words known
+	end        int32 // past the last turn that it may see
+	barred     uint8 // kinds
+	task       int32
+	count      int // of the eligible
 	meanLength float32
-	named      []int32 // speakers
+
+	probe *kernels.Probe // nil without vectors
+	words []queryTerm
+	reach float32 // the lexical score of a turn that has every known word
+	asked float32 // the same, were the unknown words known
+	named []int32 // speakers
 }
 
 type queryTerm struct {
@@ -61,58 +67,75 @@ type queryTerm struct {
 // Search returns the best turns, best first; ties go to the earlier turn.
 func (x *Index) Search(q Query) ([]Hit, error) {
 	s := search{Index: x, Query: q}
-	count := s.admit()
-	if count == 0 {
+	if s.admit(); s.count == 0 || q.Limit < 1 {
 		return nil, nil
 	}
-	if err := s.compareVectors(); err != nil {
+	if err := s.aim(); err != nil {
 		return nil, err
 	}
-	s.weighWords(count)
-	hits := s.rank(s.shortlist(max(128, 2*q.Limit)))
-	return hits[:min(q.Limit, len(hits))], nil
+	s.weighWords()
+	return s.rank(s.shortlist(max(128, 2*q.Limit))), nil
 }
 
-// admit marks the turns that the query may see. All statistics are taken over
+// admit settles which turns the query may see. All statistics are taken over
 // these alone, so that no other turn can move a rank.
-func (s *search) admit() (count int) {
-	task, known := s.tasks[s.Task]
-	s.eligible = slices.Grow(s.eligible[:0], len(s.turns))[:len(s.turns)]
+func (s *search) admit() {
+	s.task, s.barred, s.end = s.tasks[s.Task], removedTurn, int32(len(s.turns))
+	if s.Said {
+		s.barred |= traceTurn
+	}
+	if s.Traces {
+		s.barred |= saidTurn
+	}
 	length := 0
-	for i := range s.turns {
-		t := &s.turns[i]
-		s.eligible[i] = !t.removed && (s.AsOf == 0 || t.seq <= s.AsOf) && (t.task == 0 || known && t.task == task) &&
-			(t.trace || !s.Traces) && (!t.trace || !s.Said)
-		if s.eligible[i] {
-			count++
-			length += int(t.length)
+	for _, kind := range [...]uint8{saidTurn, traceTurn} {
+		if kind&s.barred == 0 {
+			open, own := s.tallies[class{0, kind}], s.tallies[class{s.task, kind | taskTurn}]
+			s.count, length = s.count+open.turns+own.turns, length+open.length+own.length
 		}
 	}
-	s.meanLength = max(1, float32(length)/float32(max(1, count)))
-	return count
+	for ; s.AsOf != 0 && s.end > 0 && s.turns[s.end-1].seq > s.AsOf; s.end-- {
+		if s.eligible(s.end - 1) {
+			s.count, length = s.count-1, length-int(s.gists[s.end-1].length)
+		}
+	}
+	s.meanLength = max(1, float32(length)/float32(max(1, s.count)))
 }
 
-func (s *search) compareVectors() (err error) {
-	s.dots = s.dots[:0]
-	if s.vectors == nil || s.Vector == nil {
-		return nil
-	}
-	if s.dots, err = s.vectors.Dots(s.dots, s.Vector); err != nil {
+func (s *search) eligible(i int32) bool {
+	kinds := s.gists[i].kinds
+	return i < s.end && kinds&s.barred == 0 && (kinds&taskTurn == 0 || s.turns[i].task == s.task)
+}
+
+func (s *search) aim() (err error) {
+	if s.cosines = sized(s.cosines, s.end); s.vectors == nil || s.Vector == nil {
+		clear(s.cosines)
+	} else if s.probe, err = s.vectors.Probe(s.Vector); err != nil {
 		return fmt.Errorf("comparing vectors: %w", err)
 	}
 	return nil
 }
 
+func sized(scores []float32, n int32) []float32 { return slices.Grow(scores[:0], int(n))[:n] }
+
+// measure makes the similarity of some turns known.
+func (s *search) measure(turns []int32) {
+	if s.probe != nil {
+		s.probe.Measure(s.cosines, turns)
+	}
+}
+
+// similarity is for a turn that has been measured, or for -1.
 func (s *search) similarity(i int32) float32 {
-	if i < 0 || int(i) >= len(s.dots) || !s.eligible[i] {
+	if i < 0 {
 		return 0
 	}
-	return s.dots[i]
+	return s.cosines[i]
 }
 
 // weighWords sets aside the speakers' names and sums BM25 for the other words.
-func (s *search) weighWords(count int) {
-	s.lexical = slices.Grow(s.lexical[:0], len(s.turns))[:len(s.turns)]
+func (s *search) weighWords() {
+	s.lexical = sized(s.lexical, int32(len(s.turns)))
 	clear(s.lexical)
 	var topic []string
 	for _, term := range s.Terms {
@@ -132,11 +155,11 @@ func (s *search) weighWords(count int) {
 		}
 		holders := 0
 		for _, p := range list {
-			if s.eligible[p.turn()] {
+			if s.eligible(p.turn()) {
 				holders++
 			}
 		}
-		idf := float32(exact.Log(1 + (float64(count-holders)+0.5)/(float64(holders)+0.5)))
+		idf := float32(exact.Log(1 + (float64(s.count-holders)+0.5)/(float64(holders)+0.5)))
 		s.asked += idf
 		if holders == 0 {
 			continue
@@ -156,8 +179,8 @@ func (s *search) speaking(term string) []int32 {
 	if len(ids) == 0 {
 		return nil
 	}
-	for i := range s.turns {
-		if s.eligible[i] && slices.Contains(ids, s.turns[i].speaker) {
+	for i := s.debuts[ids[0]]; i < s.end; i++ {
+		if s.eligible(i) && slices.Contains(ids, s.turns[i].speaker) {
 			return ids
 		}
 	}
@@ -165,66 +188,6 @@ func (s *search) speaking(term string) []int32 {
 }
 
 func (s *search) weight(p posting) float32 {
-	relative := float32(s.turns[p.turn()].length) / s.meanLength
+	relative := float32(s.gists[p.turn()].length) / s.meanLength
 	return p.count() * (saturation + 1) / (p.count() + float32(saturation*(1-lengthNorm+float32(lengthNorm*relative))))
-}
-
-type scored struct {
-	turn  int32
-	score float32
-}
-
-func better(a, b scored) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.turn, b.turn))
-}
-
-// shortlist returns the n best turns by their own words and vectors, and two
-// neighbours on either side of each, in order of position.
-func (s *search) shortlist(n int) []int32 {
-	best := make([]scored, 0, 2*n)
-	cut := func() float32 {
-		slices.SortFunc(best, better)
-		best = best[:min(n, len(best))]
-		return best[len(best)-1].score
-	}
-	floor := float32(-2)
-	for i, ok := range s.eligible {
-		if !ok {
-			continue
-		}
-		if score := s.lexical[i]/s.reach + s.similarity(int32(i)) + s.circumstance(&s.turns[i]); score > floor {
-			if best = append(best, scored{int32(i), score}); len(best) == cap(best) {
-				floor = cut()
-			}
-		}
-	}
-	cut()
-	var list []int32
-	for _, b := range best {
-		for _, i := range s.window(b.turn) {
-			if i >= 0 {
-				list = append(list, i)
-			}
-		}
-	}
-	slices.Sort(list)
-	return slices.Compact(list)
-}
-
-// window returns a turn between its two eligible neighbours on each side, with -1 for none.
-func (s *search) window(i int32) [5]int32 {
-	w := [5]int32{-1, -1, i, -1, -1}
-	for k, j := 1, s.turns[i].previous; k >= 0 && j >= 0; j = s.turns[j].previous {
-		if s.eligible[j] {
-			w[k] = j
-			k--
-		}
-	}
-	for k, j := 3, s.turns[i].next; k < len(w) && j >= 0; j = s.turns[j].next {
-		if s.eligible[j] {
-			w[k] = j
-			k++
-		}
-	}
-	return w
 }

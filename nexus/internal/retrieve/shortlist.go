@@ -1,0 +1,80 @@
+package retrieve
+
+import "slices"
+
+// shortlist returns the n best turns by their own words and vectors, and two
+// neighbours on either side of each, in order of position.
+func (s *search) shortlist(n int) []int32 {
+	best := newSelection(n)
+	if hopefuls, all := s.hopefuls(n); all {
+		s.sift(best)
+	} else {
+		s.measure(hopefuls)
+		for _, i := range hopefuls {
+			best.offer(i, s.plainScore(i)+s.circumstance(&s.turns[i]))
+		}
+	}
+	list := make([]int32, 0, 5*min(n, s.count))
+	for _, b := range best.unordered() {
+		for _, i := range s.window(b.id()) {
+			if i >= 0 {
+				list = append(list, i)
+			}
+		}
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+// A shortlist of n is picked from n·hopefulsEach hopefuls, and one more for each turnsPerHopeful turns.
+const hopefulsEach, turnsPerHopeful = 8, 128
+
+// hopefuls lists in order of position the turns that may reach a shortlist of n, or
+// reports that there is nothing to measure and so all may. Among many turns it
+// goes by estimates of their cosines, and can miss one.
+func (s *search) hopefuls(n int) (list []int32, all bool) {
+	wanted := n*s.breadth + s.count/turnsPerHopeful
+	switch {
+	case s.count <= wanted:
+		return s.everyTurn(), false
+	case s.probe == nil:
+		return nil, true
+	}
+	s.probe.Estimate(s.cosines)
+	best := newSelection(wanted)
+	s.sift(best)
+	list = make([]int32, 0, wanted)
+	for _, b := range best.unordered() {
+		list = append(list, b.id())
+	}
+	slices.Sort(list)
+	return list, false
+}
+
+func (s *search) everyTurn() []int32 {
+	if s.Traces {
+		return slices.DeleteFunc(slices.Clone(s.traces), func(i int32) bool { return !s.eligible(i) })
+	}
+	list := make([]int32, 0, s.count)
+	for i := range s.end {
+		if s.eligible(i) {
+			list = append(list, i)
+		}
+	}
+	return list
+}
+
+func (s *search) plainScore(i int32) float32 { return s.lexical[i]/s.reach + s.cosines[i] }
+
+// sift offers every eligible turn, with its cosine as it stands. Most are too low to be looked up.
+func (s *search) sift(best *selection) {
+	lexical, reach, most := s.lexical[:len(s.cosines)], s.reach, s.bestCircumstance()
+	for i, cosine := range s.cosines {
+		if score := lexical[i]/reach + cosine; score+most > best.floor && s.eligible(int32(i)) {
+			if most > 0 {
+				score += s.circumstance(&s.turns[i])
+			}
+			best.offer(int32(i), score)
+		}
+	}
+}
