@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/orrery/orrery/nexus/internal/capsule"
+	"github.com/orrery/orrery/nexus/internal/kiperr"
 	"github.com/orrery/orrery/nexus/internal/store"
 )
 
@@ -54,6 +56,36 @@ func (n *Nexus) Classify(ctx context.Context, now time.Time, classification stri
 		}
 		return nil
 	})
+}
+
+// Bind lets a principal withdraw and revise the claims of an actor, named by its
+// Concept's id, whoever recorded them; or with bound false, no longer.
+func (n *Nexus) Bind(ctx context.Context, now time.Time, principal, actor string, bound bool) error {
+	return n.govern(ctx, now, func(tx *store.Tx) error {
+		e, err := resolve(tx.View, actor)
+		if err != nil {
+			return err
+		}
+		return tx.Bind(store.Binding{Principal: principal, Actor: e.ID}, bound)
+	})
+}
+
+// TrustSigner accepts capsules signed with a public key from now on, also from
+// principals that may import and not manage trust; or with trusted false, no longer.
+func (n *Nexus) TrustSigner(ctx context.Context, now time.Time, publicKey string, trusted bool) error {
+	if _, err := capsule.ParsePublicKey(publicKey); err != nil {
+		return err
+	}
+	return n.govern(ctx, now, func(tx *store.Tx) error { return tx.TrustSigner(publicKey, trusted) })
+}
+
+// CreateSpace adds an empty Space to the store, which Options.Space then opens.
+// It shares no element or grant with another.
+func (n *Nexus) CreateSpace(ctx context.Context, name, owner string) error {
+	if n.options.Principal != store.Owner {
+		return kiperr.New(kiperr.NotAuthorized, "only the store's owner may add a Space")
+	}
+	return n.store.CreateSpace(ctx, name, owner)
 }
 
 func (n *Nexus) govern(ctx context.Context, now time.Time, change func(*store.Tx) error) error {
