@@ -131,6 +131,45 @@ func TestADisagreementIsReviewedUntilASpeakerRevises(t *testing.T) {
 	}
 }
 
+func TestASpeakersLaterWordSupersedesTheirOwn(t *testing.T) {
+	b := openBrain(t, nexus.Options{})
+	// Formation would settle this as it came in, so it is written in KML.
+	b.kml(`MUTATE {
+		CREATE CONCEPT ?ila { TYPE "Person" NAME "Ila" }
+		CREATE CONCEPT ?tea { TYPE "Thing" NAME "tea" }
+		ASSERT ?first (?ila, "likes", ?tea) {by: ?ila, mode: "stated", confidence: 0.9, at: "2019-03-01T09:00:00Z"}
+		ASSERT ?then (?ila, "likes", ?tea) {by: ?ila, mode: "stated", confidence: 0.9, at: "2019-03-02T09:00:00Z", stance: "reject"} }`)
+	q := nexus.Query{Text: "Does Ila like tea?", Time: time.Now().Add(time.Hour)} // KML is dated by the clock
+	if a := b.ask(q); a.Status != nexus.Contested {
+		t.Fatalf("before maintenance: %+v", a)
+	}
+	if r := succeed(b.Maintain(t.Context(), q.Time))(t); !slices.Equal(r.Superseded, []string{"A-1"}) || len(b.reviews()) != 0 {
+		t.Errorf("%+v", r)
+	}
+	if a := b.ask(q); a.Status != nexus.Rejected {
+		t.Errorf("after maintenance: %+v", a)
+	}
+}
+
+func TestAnOccurrenceOnThreeDatesBecomesAnInsight(t *testing.T) {
+	b := openBrain(t, nexus.Options{})
+	var last nexus.Receipt
+	for i, day := range []int{2, 2, 4, 6} {
+		last = b.hear(day, "Ila", "I visited Turin yesterday.")
+		if made := b.night(day).Insights; len(made) != i/3 {
+			t.Fatalf("after telling %d: %v", i+1, made)
+		}
+	}
+	q := nexus.Query{Text: "Ila visited Turin", Brief: true}
+	if got := textsOf(b.ask(q), nexus.KindInsight); len(got) != 1 || !strings.Contains(got[0], "on 3 occasions from 2019-03-01 to 2019-03-05") {
+		t.Errorf("%q", got)
+	}
+	b.kml(`RETRACT ASSERTION "` + last.Claims[0].Assertion + `"`)
+	if b.night(7); textsOf(b.ask(q), nexus.KindInsight) != nil {
+		t.Error("with two dates left, the Insight stands")
+	}
+}
+
 func TestForgettingReachesAllThatMaintenanceMade(t *testing.T) {
 	dir := t.TempDir()
 	b := openBrain(t, nexus.Options{Dir: dir})
