@@ -29,7 +29,7 @@ type Directions struct {
 
 type directionPage struct {
 	rows     []int16
-	sketches []uint64
+	sketches []byte
 }
 
 // NewDirections returns an empty set. It is not safe for concurrent use.
@@ -70,11 +70,6 @@ func (d *Directions) row(id int) []int16 {
 	return d.pages[id/pageVectors].rows[id%pageVectors*d.stride:][:d.stride]
 }
 
-func (d *Directions) sketch(id int) []uint64 {
-	words := d.sketcher.Words()
-	return d.pages[id/pageVectors].sketches[id%pageVectors*words:][:words]
-}
-
 // Set stores a unit vector under id, replacing any that is there.
 func (d *Directions) Set(id int, vector []float32) error {
 	if err := cmp.Or(checkID(id), d.checkUnit(vector)); err != nil {
@@ -83,7 +78,7 @@ func (d *Directions) Set(id int, vector []float32) error {
 	d.makeRoom(id)
 	d.present[id/64] |= 1 << (id % 64)
 	round(d.row(id), vector)
-	d.sketcher.Sketch(d.sketch(id), d.row(id)[:d.dims])
+	d.sketcher.Put(d.pages[id/pageVectors].sketches, id%pageVectors, d.row(id)[:d.dims])
 	runtime.KeepAlive(d) // which owns the pages
 	return nil
 }
@@ -95,12 +90,12 @@ func (d *Directions) makeRoom(id int) {
 	if id%pageVectors*d.stride < len(old.rows) {
 		return
 	}
-	room := min(pageVectors, 1<<bits.Len(uint(id))) // only the first page starts small
+	room := min(pageVectors, max(simd.SketchTile, 1<<bits.Len(uint(id)))) // only the first page starts small
 	if room*d.stride/2 > smallPage {
 		room = pageVectors
 	}
 	floats := simd.OwnedFloats(d, room*d.stride/2)
-	page := directionPage{unsafe.Slice((*int16)(unsafe.Pointer(&floats[0])), 2*len(floats)), make([]uint64, room*d.sketcher.Words())}
+	page := directionPage{unsafe.Slice((*int16)(unsafe.Pointer(&floats[0])), 2*len(floats)), make([]byte, room*d.sketcher.Bytes())}
 	copy(page.rows, old.rows)
 	copy(page.sketches, old.sketches)
 	d.pages[id/pageVectors] = page
@@ -110,76 +105,8 @@ func (d *Directions) makeRoom(id int) {
 func (d *Directions) Remove(id int) {
 	if d.has(id) {
 		clear(d.row(id))
-		clear(d.sketch(id))
+		d.sketcher.Clear(d.pages[id/pageVectors].sketches, id%pageVectors)
 		d.present[id/64] &^= 1 << (id % 64)
-	}
-	runtime.KeepAlive(d)
-}
-
-// A Probe compares one query with Directions. An unused id has a cosine of zero.
-type Probe struct {
-	of     *Directions
-	row    []int16
-	sketch sketch.Query
-}
-
-// Probe prepares a query, which is a unit vector.
-func (d *Directions) Probe(query []float32) (*Probe, error) {
-	if err := d.checkUnit(query); err != nil {
-		return nil, err
-	}
-	p := &Probe{of: d, row: make([]int16, d.stride)}
-	round(p.row, query)
-	p.sketch = d.sketcher.Query(p.row[:d.dims])
-	return p, nil
-}
-
-// Estimate fills cosines, which is indexed by id, from the sketches. The standard
-// error is about 0.05, and a cosine near 1 comes out too high.
-func (p *Probe) Estimate(cosines []float32) {
-	if len(cosines) == 0 {
-		return
-	}
-	s := searches.Get().(*search)
-	defer s.release()
-	s.source, s.dots = p, cosines
-	s.start(newPlan(len(cosines), 8*p.of.sketcher.Words(), 1, p.of.threads))
-	s.run()
-}
-
-func (p *Probe) search(s *search, _ *searcher, ids, _ span) {
-	d, words := p.of, p.of.sketcher.Words()
-	for from := ids.from; from < ids.to; from += simd.Block {
-		block, sketches := s.dots[from:min(from+simd.Block, ids.to)], []uint64(nil)
-		if from/pageVectors < len(d.pages) {
-			sketches = d.pages[from/pageVectors].sketches
-			sketches = sketches[min(from%pageVectors*words, len(sketches)):]
-		}
-		p.sketch.Estimate(block[:min(len(block), len(sketches)/words)], sketches)
-		for i := 0; i < len(block); i += 64 {
-			absent := ^uint64(0)
-			if at := (from + i) / 64; at < len(d.present) {
-				absent = ^d.present[at]
-			}
-			for ; absent != 0 && i+bits.TrailingZeros64(absent) < len(block); absent &= absent - 1 {
-				block[i+bits.TrailingZeros64(absent)] = 0
-			}
-		}
-	}
-}
-
-// Measure sets cosines[id] for each of ids, from the vectors. The standard error is 0.000025.
-func (p *Probe) Measure(cosines []float32, ids []int32) {
-	const ahead = 4 // rows on their way from memory
-	d := p.of
-	for i, id := range ids {
-		if i+ahead < len(ids) && d.has(int(ids[i+ahead])) {
-			row := d.row(int(ids[i+ahead]))
-			simd.Prefetch(unsafe.Slice((*float32)(unsafe.Pointer(&row[0])), len(row)/2))
-		}
-		if cosines[id] = 0; d.has(int(id)) {
-			cosines[id] = float32(d.isa.ShortDot(d.row(int(id)), p.row)) / (one * one)
-		}
 	}
 	runtime.KeepAlive(d)
 }

@@ -27,7 +27,7 @@ func drawDirection(rng *rand.Rand, given []float32, toward float32, own int) []f
 
 func TestDirectionsEstimateAndMeasureCosines(t *testing.T) {
 	rng := rand.New(rand.NewPCG(17, 0))
-	for _, size := range []struct{ dims, own, ids int }{{384, 384, 700}, {384, 12, 700}, {1000, 1000, 300}, {40, 40, 25_000}} {
+	for _, size := range []struct{ dims, own, ids int }{{384, 384, 700}, {384, 12, 700}, {1000, 1000, 300}, {7000, 7000, 40}, {40, 40, 25_000}} {
 		query := drawDirection(rng, make([]float32, size.dims), 0, size.own)
 		model, ids := make([][]float32, size.ids+70), []int32{}
 		for id := range model {
@@ -73,7 +73,7 @@ func TestDirectionsEstimateAndMeasureCosines(t *testing.T) {
 			miss := float64(estimate - want)
 			sum, squares, n = sum+miss, squares+miss*miss, n+1
 		}
-		if bias, spread := sum/n, math.Sqrt(squares/n); math.Abs(bias) > 0.02 || spread > 0.056 {
+		if bias, spread := sum/n, math.Sqrt(squares/n); math.Abs(bias) > 0.02 || spread > 0.046 {
 			t.Errorf("%v: the estimates are off by %.3f on average, with a spread of %.3f", size, bias, spread)
 		}
 	}

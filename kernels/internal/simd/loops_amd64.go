@@ -95,6 +95,9 @@ func refinedRootsAVX512(values *[16]float32)
 //go:noescape
 func shortDotAVX2(a []int16, b []int16) int32
 
+//go:noescape
+func lookupAVX2(tiles []byte, tables []byte, middle float32, scale float32, out []float32)
+
 // Prefetch starts to bring rows into the cache.
 //
 //go:noescape

@@ -3201,6 +3201,108 @@ row:
 	VZEROUPPER
 	RET
 
+// func lookupAVX2(tiles []byte, tables []byte, middle float32, scale float32, out []float32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·lookupAVX2(SB), $0-80
+	MOVQ         tiles_base+0(FP), AX
+	MOVQ         tables_base+24(FP), CX
+	MOVQ         tables_len+32(FP), DX
+	ADDQ         CX, DX
+	MOVQ         out_base+56(FP), BX
+	MOVQ         out_len+64(FP), SI
+	LEAQ         (BX)(SI*4), SI
+	VBROADCASTSS middle+48(FP), Y0
+	VBROADCASTSS scale+52(FP), Y1
+	MOVL         $0x0000000f, DI
+	VMOVD        DI, X2
+	VPBROADCASTB X2, Y2
+
+tile:
+	MOVQ   CX, DI
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+
+rows:
+	VPXOR          Y5, Y5, Y5
+	VMOVDQU        (AX), Y6
+	VPSRLW         $0x04, Y6, Y7
+	VBROADCASTI128 (DI), Y8
+	VPAND          Y2, Y6, Y6
+	VPSHUFB        Y6, Y8, Y8
+	VPADDB         Y8, Y5, Y5
+	VBROADCASTI128 16(DI), Y6
+	VPAND          Y2, Y7, Y7
+	VPSHUFB        Y7, Y6, Y6
+	VPADDB         Y6, Y5, Y5
+	VMOVDQU        32(AX), Y6
+	VPSRLW         $0x04, Y6, Y7
+	VBROADCASTI128 32(DI), Y8
+	VPAND          Y2, Y6, Y6
+	VPSHUFB        Y6, Y8, Y8
+	VPADDB         Y8, Y5, Y5
+	VBROADCASTI128 48(DI), Y6
+	VPAND          Y2, Y7, Y7
+	VPSHUFB        Y7, Y6, Y6
+	VPADDB         Y6, Y5, Y5
+	VMOVDQU        64(AX), Y6
+	VPSRLW         $0x04, Y6, Y7
+	VBROADCASTI128 64(DI), Y8
+	VPAND          Y2, Y6, Y6
+	VPSHUFB        Y6, Y8, Y8
+	VPADDB         Y8, Y5, Y5
+	VBROADCASTI128 80(DI), Y6
+	VPAND          Y2, Y7, Y7
+	VPSHUFB        Y7, Y6, Y6
+	VPADDB         Y6, Y5, Y5
+	VMOVDQU        96(AX), Y6
+	VPSRLW         $0x04, Y6, Y7
+	VBROADCASTI128 96(DI), Y8
+	VPAND          Y2, Y6, Y6
+	VPSHUFB        Y6, Y8, Y8
+	VPADDB         Y8, Y5, Y5
+	VBROADCASTI128 112(DI), Y6
+	VPAND          Y2, Y7, Y7
+	VPSHUFB        Y7, Y6, Y6
+	VPADDB         Y6, Y5, Y5
+	PREFETCHT0     4096(AX)
+	VPMOVZXBW      X5, Y6
+	VPADDW         Y6, Y3, Y3
+	PREFETCHT0     4160(AX)
+	VEXTRACTI128   $0x01, Y5, X5
+	VPMOVZXBW      X5, Y6
+	VPADDW         Y6, Y4, Y4
+	ADDQ           $+128, AX
+	ADDQ           $+128, DI
+	CMPQ           DI, DX
+	JB             rows
+	VPMOVZXWD      X3, Y6
+	VCVTDQ2PS      Y6, Y6
+	VSUBPS         Y0, Y6, Y6
+	VMULPS         Y1, Y6, Y6
+	VMOVUPS        Y6, (BX)
+	VEXTRACTI128   $0x01, Y3, X3
+	VPMOVZXWD      X3, Y6
+	VCVTDQ2PS      Y6, Y6
+	VSUBPS         Y0, Y6, Y6
+	VMULPS         Y1, Y6, Y6
+	VMOVUPS        Y6, 32(BX)
+	VPMOVZXWD      X4, Y6
+	VCVTDQ2PS      Y6, Y6
+	VSUBPS         Y0, Y6, Y6
+	VMULPS         Y1, Y6, Y6
+	VMOVUPS        Y6, 64(BX)
+	VEXTRACTI128   $0x01, Y4, X4
+	VPMOVZXWD      X4, Y6
+	VCVTDQ2PS      Y6, Y6
+	VSUBPS         Y0, Y6, Y6
+	VMULPS         Y1, Y6, Y6
+	VMOVUPS        Y6, 96(BX)
+	ADDQ           $+128, BX
+	CMPQ           BX, SI
+	JB             tile
+	VZEROUPPER
+	RET
+
 // func Prefetch(rows []float32)
 // Requires: MMX+
 TEXT ·Prefetch(SB), NOSPLIT, $0-24

@@ -5,7 +5,7 @@ import "golang.org/x/sys/cpu"
 func native() (isas []*ISA) {
 	if cpu.X86.HasAVX2 {
 		isas = append(isas, &ISA{
-			Name: "avx2", ShortDot: shortDotAVX2,
+			Name: "avx2", ShortDot: shortDotAVX2, Lookup: lookupAVX2,
 			eight: Loops{scanAVX2, scoreAVX2, forceAVX2, eachAnchor(potentialAVX2), boundAVX2, dotsAVX2, readAVX2, screenAVX2},
 			any:   Loops{scanAnyAVX2, scoreAnyAVX2, forceAnyAVX2, eachAnchor(potentialAnyAVX2), boundAnyAVX2, dotsAVX2, readAVX2, screenAnyAVX2},
 		})
@@ -15,7 +15,7 @@ func native() (isas []*ISA) {
 	}
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
 		isas = append(isas, &ISA{
-			Name: "avx512", ShortDot: shortDotAVX2, // it waits on memory, so width gains nothing
+			Name: "avx512", ShortDot: shortDotAVX2, Lookup: lookupAVX2, // these wait on memory, so width gains nothing
 			eight: Loops{scanAVX512, scoreAVX512, forceAVX512, fieldAVX512, boundAVX512, dotsAVX512, readAVX512, screenAVX512},
 			any:   Loops{scanAnyAVX512, scoreAnyAVX512, forceAnyAVX512, eachAnchor(potentialAnyAVX512), boundAnyAVX512, dotsAVX512, readAVX512, screenAnyAVX512},
 		})

@@ -3,7 +3,7 @@ package simd
 // Every arm64 processor that Go supports has NEON.
 func native() []*ISA {
 	loops := Loops{scanNEON, scoreNEON, forceNEON, eachAnchor(potentialNEON), boundNEON, dotsNEON, readNEON, nil}
-	return []*ISA{{Name: "neon", ShortDot: shortDotGo, eight: loops, any: loops}}
+	return []*ISA{{Name: "neon", ShortDot: shortDotGo, Lookup: lookupGo, eight: loops, any: loops}}
 }
 
 func forceNEON(tiles, query []float32, eps float32, sums []float32) {

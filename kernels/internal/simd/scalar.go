@@ -137,14 +137,6 @@ func dotsGo(rows, query, dots []float32) {
 	}
 }
 
-func shortDotGo(a, b []int16) (sum int32) {
-	for i := 0; i < len(a); i += 4 {
-		x, y := (*[4]int16)(a[i:]), (*[4]int16)(b[i:])
-		sum += int32(x[0])*int32(y[0]) + int32(x[1])*int32(y[1]) + int32(x[2])*int32(y[2]) + int32(x[3])*int32(y[3])
-	}
-	return sum
-}
-
 func readGo(rows []float32, parity *lanes) {
 	type words = [Lanes / 2]uint64
 	var all words

@@ -19,6 +19,13 @@ const (
 // Shorts is the number of int16 in a cache line.
 const Shorts = 32
 
+// Sketches lie in tiles too: a row for each of their bytes.
+const (
+	SketchTile  = 32 // sketches in a tile
+	SketchGroup = 48 // a sketch's bytes are a multiple of this
+	MaxLookup   = 31 // in a table of Lookup, so that eight add up within a byte
+)
+
 // TileSize returns the number of float32 in a tile.
 func TileSize(dims int) int { return (dims + 1) * Lanes }
 
@@ -79,6 +86,9 @@ type ISA struct {
 	Name string
 	// ShortDot returns a dot product that fits 32 bits. Both lengths are the same multiple of Shorts.
 	ShortDot func(a, b []int16) int32
+	// Lookup stores (sum − middle)·scale for each sketch of whole tiles. The sum is over its half
+	// bytes, low then high, each looked up in its own table of 16, and must fit 16 bits.
+	Lookup func(tiles, tables []byte, middle, scale float32, out []float32)
 
 	eight Loops // tuned for eight dimensions
 	any   Loops
@@ -93,7 +103,7 @@ func (s *ISA) Loops(dims int) *Loops {
 }
 
 // ISAs lists what this processor can run, slowest first.
-var ISAs = append([]*ISA{{Name: "scalar", ShortDot: shortDotGo, eight: scalar, any: scalar}}, native()...)
+var ISAs = append([]*ISA{{Name: "scalar", ShortDot: shortDotGo, Lookup: lookupGo, eight: scalar, any: scalar}}, native()...)
 
 // eachAnchor makes a Field of a loop that takes one anchor.
 func eachAnchor(potential func(tiles, anchor []float32, eps float32, sum *float32)) func(tiles, anchors []float32, eps float32, sums []float32) {

@@ -5,14 +5,17 @@ package sketch
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/orrery/orrery/kernels/exact"
+	"github.com/orrery/orrery/kernels/internal/simd"
 )
 
 const (
-	// A sketch is whole groups of words, so even a short vector has 384 bits.
-	group = 6
+	// A sketch is whole groups of bits, so even a short vector has 384.
+	group = 8 * simd.SketchGroup
+
+	// More bits than this could overflow a sum of 16 bits.
+	mostBits = 16 * group
 
 	// Each pass of the rotation mixes eight coordinates, so four mix up to 4,096.
 	passes = 4
@@ -26,7 +29,7 @@ type Sketcher struct {
 
 // New returns a Sketcher for vectors of dims coordinates.
 func New(dims int) *Sketcher {
-	size := (dims + 64*group - 1) / (64 * group) * 64 * group
+	size := (dims + group - 1) / group * group
 	s, draws := &Sketcher{from: make([]int32, size), to: make([]int32, size)}, exact.NewStream(1, "kernels.sketch")
 	for pass := range s.flips {
 		s.flips[pass] = make([]int32, size)
@@ -37,8 +40,8 @@ func New(dims int) *Sketcher {
 	return s
 }
 
-// Words returns the length of a sketch.
-func (s *Sketcher) Words() int { return len(s.from) / 64 }
+// Bytes returns the length of a sketch.
+func (s *Sketcher) Bytes() int { return min(len(s.from), mostBits) / 8 }
 
 // rotate returns vector turned, and 64 times as long. It is valid until the next call.
 func (s *Sketcher) rotate(vector []int16) []int32 {
@@ -68,66 +71,55 @@ func mix(to, from, flips []int32) {
 	}
 }
 
-// Sketch fills dst, which has room for Words.
-func (s *Sketcher) Sketch(dst []uint64, vector []int16) { signs(dst, s.rotate(vector)) }
-
-func signs(dst []uint64, turned []int32) {
-	for w := range dst {
-		var word uint64
-		for i, x := range (*[64]int32)(turned[64*w:]) {
-			word |= uint64(uint32(x)>>31) << i
-		}
-		dst[w] = word
+// Put stores a vector's sketch as the ith of some tiles.
+func (s *Sketcher) Put(tiles []byte, i int, vector []int16) {
+	turned, column := s.rotate(vector), s.column(tiles, i)
+	for b := range s.Bytes() {
+		x := (*[8]int32)(turned[8*b:])
+		column[b*simd.SketchTile] = byte(x[0]>>31&1 | x[1]>>31&2 | x[2]>>31&4 | x[3]>>31&8 | x[4]>>31&16 | x[5]>>31&32 | x[6]>>31&64 | x[7]>>31&128)
 	}
 }
 
-// Query is a sketch that also marks which coordinates are large. Counting only
-// those takes a fifth off the error, and costs no more counting.
+// Clear zeroes the ith sketch of some tiles.
+func (s *Sketcher) Clear(tiles []byte, i int) {
+	for b := range s.Bytes() {
+		s.column(tiles, i)[b*simd.SketchTile] = 0
+	}
+}
+
+func (s *Sketcher) column(tiles []byte, i int) []byte {
+	return tiles[i/simd.SketchTile*simd.SketchTile*s.Bytes()+i%simd.SketchTile:]
+}
+
+// Query weighs each sign of a sketch by the query's own coordinate there. Its
+// fields are the arguments of simd's Lookup.
 type Query struct {
-	signs, large []uint64
-	count        int     // of the large
-	scale        float32 // from agreements less disagreements, to a cosine
+	Tables        []byte // for each four signs, the weight of those that agree
+	Middle, Scale float32
 }
 
 // Query prepares a vector that is not zero.
 func (s *Sketcher) Query(vector []int16) Query {
 	turned := s.rotate(vector)
-	q := Query{signs: make([]uint64, s.Words()), large: make([]uint64, s.Words())}
-	signs(q.signs, turned)
-	var squares, sum int64
+	var squares, greatest, total, gain int64
 	for _, x := range turned {
 		squares += int64(x) * int64(x)
 	}
-	for i, x := range turned {
-		// The best cut of a normal variable into three lies at 0.61 deviations.
-		if size := int64(max(x, -x)); 8*size*size >= 3*squares/int64(len(turned)) {
-			q.large[i/64] |= 1 << (i % 64)
-			q.count++
-			sum += size
+	size := func(x int32) int64 { return int64(max(x, -x)) }
+	q := Query{Tables: make([]byte, 2*16*s.Bytes())}
+	for i := 0; i < 8*s.Bytes(); i += 4 {
+		greatest = max(greatest, 1, size(turned[i])+size(turned[i+1])+size(turned[i+2])+size(turned[i+3]))
+	}
+	for i, x := range turned[:8*s.Bytes()] {
+		weight := (size(x)*(simd.MaxLookup-2) + greatest/2) / greatest // four roundings add 2 at most
+		total, gain = total+weight, gain+weight*size(x)
+		table, negative := q.Tables[i/4*16:][:16], int(uint32(x)>>31)
+		for signs := range table {
+			table[signs] += byte(weight) * byte((signs>>(i%4)^negative^1)&1)
 		}
 	}
 	// At a small cosine c, a sign agrees with a unit query's coordinate x by c·|x|·√(2n/π) more than it differs.
-	q.scale = float32(math.Sqrt(float64(squares)*math.Pi/float64(2*len(turned))) / float64(sum))
+	q.Middle = float32(total) / 2
+	q.Scale = float32(2 * math.Sqrt(float64(squares)*math.Pi/float64(2*len(turned))) / float64(max(1, gain)))
 	return q
-}
-
-// Estimate fills cosines from as many sketches, laid end to end.
-func (q *Query) Estimate(cosines []float32, sketches []uint64) {
-	words := len(q.signs)
-	for w := 0; w < words; w += group {
-		signs, large := *(*[group]uint64)(q.signs[w:]), *(*[group]uint64)(q.large[w:])
-		for i := range cosines {
-			x := (*[group]uint64)(sketches[i*words+w:])
-			differ := float32(bits.OnesCount64((x[0]^signs[0])&large[0]) + bits.OnesCount64((x[1]^signs[1])&large[1]) +
-				bits.OnesCount64((x[2]^signs[2])&large[2]) + bits.OnesCount64((x[3]^signs[3])&large[3]) +
-				bits.OnesCount64((x[4]^signs[4])&large[4]) + bits.OnesCount64((x[5]^signs[5])&large[5]))
-			if w > 0 {
-				differ += cosines[i]
-			}
-			cosines[i] = differ
-		}
-	}
-	for i, differ := range cosines {
-		cosines[i] = (float32(q.count) - float32(2*differ)) * q.scale
-	}
 }

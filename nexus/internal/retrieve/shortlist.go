@@ -27,7 +27,7 @@ func (s *search) shortlist(n int) []int32 {
 }
 
 // A shortlist of n is picked from n·hopefulsEach hopefuls, and one more for each turnsPerHopeful turns.
-const hopefulsEach, turnsPerHopeful = 8, 128
+const hopefulsEach, turnsPerHopeful = 4, 128
 
 // hopefuls lists in order of position the turns that may reach a shortlist of n, or
 // reports that there is nothing to measure and so all may. Among many turns it
@@ -64,17 +64,31 @@ func (s *search) everyTurn() []int32 {
 	return list
 }
 
-func (s *search) plainScore(i int32) float32 { return s.lexical[i]/s.reach + s.cosines[i] }
+// plainScore is what a turn's own words and vector give it.
+func (s *search) plainScore(i int32) float32 { return s.cosines[i] + float32(s.lexical[i]*(1/s.reach)) }
 
 // sift offers every eligible turn, with its cosine as it stands. Most are too low to be looked up.
 func (s *search) sift(best *selection) {
-	lexical, reach, most := s.lexical[:len(s.cosines)], s.reach, s.bestCircumstance()
-	for i, cosine := range s.cosines {
-		if score := lexical[i]/reach + cosine; score+most > best.floor && s.eligible(int32(i)) {
-			if most > 0 {
-				score += s.circumstance(&s.turns[i])
-			}
-			best.offer(int32(i), score)
+	most := s.bestCircumstance()
+	for i := s.nextAbove(0, most, best.floor); i < s.end; i = s.nextAbove(i+1, most, best.floor) {
+		switch {
+		case !s.eligible(i):
+		case most > 0:
+			best.offer(i, s.plainScore(i)+s.circumstance(&s.turns[i]))
+		default:
+			best.offer(i, s.plainScore(i))
 		}
 	}
+}
+
+// nextAbove finds the first turn from one on whose plainScore, with a bonus, beats floor.
+func (s *search) nextAbove(from int32, bonus, floor float32) int32 {
+	cosines, share := s.cosines[from:], 1/s.reach
+	lexical := s.lexical[from:][:len(cosines)]
+	for i, cosine := range cosines {
+		if cosine+float32(lexical[i]*share)+bonus > floor {
+			return from + int32(i)
+		}
+	}
+	return s.end
 }

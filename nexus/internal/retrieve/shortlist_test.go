@@ -154,3 +154,18 @@ func TestEstimatesLoseHardlyAHit(t *testing.T) {
 		t.Errorf("only %.3f of the hits were found", share)
 	}
 }
+
+func BenchmarkSearch(b *testing.B) {
+	rng, x := rand.New(rand.NewPCG(6, 0)), New(kernels.Options{Threads: 1})
+	for _, size := range []int{12_000, 120_000} {
+		for _, turn := range babble(rng, size-len(x.turns)) {
+			add(b, x, len(x.turns), turn)
+		}
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				text := someWords(rng, 3)
+				ranked(b, x, Query{Terms: words.Terms(text), Vector: hashing.Embed(text, 384), Said: true, Limit: 10})
+			}
+		})
+	}
+}

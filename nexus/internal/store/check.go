@@ -126,6 +126,8 @@ func (tx *Tx) prepareFacets(e, old *Element) error {
 		var err error
 		if members := e.Facets[facet.Ref]; members != nil {
 			err = facet.Check(members, old.Facets[facet.Ref])
+		} else if old.Facets[facet.Ref] == nil {
+			continue
 		} else if err = facet.Check(nil, old.Facets[facet.Ref]); kiperr.CodeOf(err) != kiperr.ImmutableField {
 			continue // a facet may be absent, unless that drops what cannot change
 		}

@@ -19,6 +19,7 @@ func main() {
 	}
 	fieldOfFour()
 	shortDot()
+	lookup()
 	prefetch()
 	build.Generate()
 }

@@ -54,32 +54,6 @@ func (u unit) dots() {
 	finish()
 }
 
-func shortDot() {
-	function("shortDotAVX2", "(a, b []int16) int32")
-	a, end, b := base("a"), length("a"), base("b")
-	build.LEAQ(operand.Mem{Base: a, Index: end, Scale: 2}, end)
-	totals := avx2.zeros()
-	build.Label("row")
-	for part, total := range totals {
-		pairs := build.YMM()
-		build.VMOVDQU(at(a, 0, part), pairs)
-		build.VPMADDWD(at(b, 0, part), pairs, pairs)
-		build.VPADDD(pairs, total, total)
-	}
-	add(a, rowBytes)
-	add(b, rowBytes)
-	repeatUntil(a, end, "row")
-	x, upper, sum := totals[0].AsX(), build.XMM(), build.GP32()
-	build.VPADDD(totals[1], totals[0], totals[0])
-	build.VEXTRACTI128(operand.U8(1), totals[0], upper)
-	build.VPADDD(upper, x, x)
-	build.VPHADDD(x, x, x)
-	build.VPHADDD(x, x, x)
-	build.VMOVD(x, sum)
-	build.Store(sum, build.ReturnIndex(0))
-	finish()
-}
-
 // read is the roofline. It takes the quarters of the data side by side, which is
 // the fastest way that we have found to get it from memory.
 func (u unit) read() {
