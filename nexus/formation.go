@@ -32,7 +32,7 @@ type formation struct {
 }
 
 func (n *Nexus) newFormation(tx *store.Tx) (*formation, error) {
-	space, err := readVectorSpace(tx.View)
+	space, err := n.vectorSpaceIn(tx.View)
 	return &formation{
 		tx: tx, extractor: n.extractor.Name(), embedder: n.ownEmbedder(), space: space, concepts: map[[2]string]store.ID{},
 		analyzer: retrieve.Analyzer{},

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	gojson "github.com/goccy/go-json"
+
 	"github.com/orrery/orrery/nexus/internal/kiperr"
 	"github.com/orrery/orrery/nexus/internal/store"
 )
@@ -70,10 +72,10 @@ func intakeRows(v *store.View, where string, args ...any) (found []intakeRow, er
 		if err := rows.Scan((*int64)(&r.evidence), &r.key, &r.digest, &r.recorded, &r.processed, &envelope, &outcome); err != nil {
 			return err
 		}
-		if err := json.Unmarshal(envelope, &r.envelope); err != nil {
+		if err := gojson.Unmarshal(envelope, &r.envelope); err != nil {
 			return err
 		}
-		err := json.Unmarshal(outcome, &r.outcome)
+		err := gojson.Unmarshal(outcome, &r.outcome)
 		found = append(found, r)
 		return err
 	}, append([]any{v.SpaceNumber()}, args...)...)

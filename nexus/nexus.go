@@ -54,12 +54,13 @@ type Options struct {
 // Nexus is an open memory. It is safe for concurrent use, and several processes
 // may share a folder.
 type Nexus struct {
-	options   Options
-	store     *store.Store
-	session   *store.Session
-	extractor claims.Extractor
-	kip       *kip.Engine
-	tuning    atomic.Pointer[Tuning]
+	options    Options
+	store      *store.Store
+	session    *store.Session
+	extractor  claims.Extractor
+	kip        *kip.Engine
+	tuning     atomic.Pointer[Tuning]
+	fixedSpace atomic.Pointer[vectorSpace]
 
 	recalling sync.Mutex // guards index
 	index     recallIndex

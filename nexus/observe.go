@@ -177,7 +177,7 @@ func (n *Nexus) prepare(ctx context.Context, intents []intent) error {
 				}
 			}
 		}
-		space, err := readVectorSpace(v)
+		space, err := n.vectorSpaceIn(v)
 		return cmp.Or(err, v.Require(store.PermitCreate), space.admits(n.ownEmbedder(), 0))
 	})
 	if err == nil {

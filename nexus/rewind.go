@@ -16,5 +16,6 @@ func (n *Nexus) Rewind(ctx context.Context, seq int64) error {
 	n.recalling.Lock()
 	defer n.recalling.Unlock()
 	n.index = recallIndex{kernels: n.index.kernels}
+	n.fixedSpace.Store(nil)
 	return n.store.Rewind(ctx, n.options.Space, seq)
 }

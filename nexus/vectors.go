@@ -23,9 +23,24 @@ func readVectorSpace(v *store.View) (s vectorSpace, err error) {
 	return s, err
 }
 
+// vectorSpaceIn is for a View that has written nothing. What a commit has fixed, only Rewind undoes.
+func (n *Nexus) vectorSpaceIn(v *store.View) (vectorSpace, error) {
+	if s := n.fixedSpace.Load(); s != nil {
+		return *s, nil
+	}
+	s, err := readVectorSpace(v)
+	if err == nil && s.dims != 0 {
+		n.fixedSpace.Store(&s)
+	}
+	return s, err
+}
+
 func (n *Nexus) vectorSpace(ctx context.Context) (s vectorSpace, err error) {
+	if s := n.fixedSpace.Load(); s != nil {
+		return *s, nil
+	}
 	err = n.session.Read(ctx, func(v *store.View) (err error) {
-		s, err = readVectorSpace(v)
+		s, err = n.vectorSpaceIn(v)
 		return err
 	})
 	return s, err

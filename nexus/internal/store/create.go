@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/orrery/orrery/nexus/internal/kiperr"
@@ -256,6 +257,9 @@ func (tx *Tx) Upsert(conceptType, key string, edit func(*Element) error) (ID, er
 			return 0, err
 		}
 		return tx.Create(Concept, e)
+	}
+	if tx.seesAll { // so nothing was left out of it, and it need not be fetched again
+		tx.remember(cached{found[0], strings.Join(found[0].labels(), "\n")})
 	}
 	id, err := tx.Canonical(found[0].ID)
 	if err != nil {

@@ -2,6 +2,8 @@ package store
 
 import (
 	"encoding/json"
+	"math"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -113,24 +115,71 @@ func (o *object) value(name string, present bool, value any) {
 	if !present {
 		return
 	}
+	o.key(name)
+	o.write(value)
+}
+
+// write does by hand what facets and attributes mostly hold.
+func (o *object) write(value any) {
+	switch v := value.(type) {
+	case string:
+		o.string(v)
+	case map[string]any:
+		writeMap(o, v)
+	case map[string]map[string]any:
+		writeMap(o, v)
+	case float64:
+		if size := math.Abs(v); size == 0 || size >= 1e-6 && size < 1e21 {
+			o.b = strconv.AppendFloat(o.b, v, 'f', -1, 64)
+		} else {
+			o.marshal(v)
+		}
+	default:
+		o.marshal(v)
+	}
+}
+
+func writeMap[V any](o *object, members map[string]V) {
+	if len(members) == 0 {
+		o.marshal(members)
+		return
+	}
+	names := make([]string, 0, 16)
+	for name := range members {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	for i, name := range names {
+		o.b = append(o.b, "{,"[min(i, 1)])
+		o.string(name)
+		o.b = append(o.b, ':')
+		o.write(members[name])
+	}
+	o.b = append(o.b, '}')
+}
+
+func (o *object) marshal(value any) {
 	data, err := json.Marshal(value)
 	if err != nil {
 		o.err = err
 	}
-	o.key(name)
 	o.b = append(o.b, data...)
 }
 
-func (o *object) text(name, text string) {
+func (o *object) string(text string) {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&' {
-			o.value(name, true, text)
+			o.marshal(text)
 			return
 		}
 	}
+	o.b = append(append(append(o.b, '"'), text...), '"')
+}
+
+func (o *object) text(name, text string) {
 	if text != "" {
 		o.key(name)
-		o.b = append(append(append(o.b, '"'), text...), '"')
+		o.string(text)
 	}
 }
 

@@ -39,7 +39,11 @@ func fill(random *rand.Rand, v reflect.Value) {
 			v.Set(reflect.MakeMap(v.Type()))
 			v.SetMapIndex(reflect.ValueOf("key"), item)
 		case reflect.Interface:
-			v.Set(reflect.ValueOf([]any{"", false, 0.0, 1e-7, "text"}[random.IntN(5)]))
+			values := []any{
+				"", false, 0.0, 1e-7, 1e-6, 1e21, -123456789e12, random.NormFloat64(), texts[random.IntN(len(texts))],
+				map[string]any{"b": nil, "": []any{1.5, true}, "<a": map[string]any{}, "é": "\U0001F600"},
+			}
+			v.Set(reflect.ValueOf(values[random.IntN(len(values))]))
 		case reflect.Pointer:
 			v.Set(reflect.ValueOf(new(random.Float64() * float64(random.IntN(2)))))
 		case reflect.String:
@@ -52,7 +56,7 @@ func fill(random *rand.Rand, v reflect.Value) {
 	}
 }
 
-func TestAppendBodyAgreesWithEncodingJSON(t *testing.T) {
+func TestTheStoredFormAgreesWithEncodingJSON(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 500 {
 		e := &Element{ID: Concept.first() + 1, State: Active}
@@ -61,6 +65,18 @@ func TestAppendBodyAgreesWithEncodingJSON(t *testing.T) {
 		e.Payload, e.ContentRef = nil, ""
 		if want, _ := json.Marshal(e); err != nil || string(got) != string(want) {
 			t.Fatalf("got %v\n%s\nwant\n%s", err, got, want)
+		}
+		want := new(Element)
+		if err := json.Unmarshal(got, want); err != nil {
+			t.Fatal(err)
+		}
+		if read, err := (&row{body: got}).decode(); err != nil {
+			t.Fatal(err)
+		} else if read.Governance.PayloadPurged = want.Governance.PayloadPurged; !reflect.DeepEqual(read, want) {
+			t.Fatalf("%s\nwas read as %+v", got, read)
+		}
+		if _, err := (&row{body: got[:random.IntN(len(got))]}).decode(); err == nil {
+			t.Fatalf("a part of %s was read", got)
 		}
 	}
 }

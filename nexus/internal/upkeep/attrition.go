@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/kernels/exact"
+	"github.com/orrery/orrery/nexus/internal/store"
 )
 
 const (
@@ -20,13 +21,13 @@ const (
 
 // trace is one memory's strength, and what has reinforced it.
 type trace struct {
-	Strength      float64   `json:"strength"`
-	Verifications float64   `json:"verifications"`
-	Stability     float64   `json:"stability"`
-	Shown         int       `json:"shown"`
-	Used          int       `json:"used"`
-	HeldSince     time.Time `json:"held_since"`
-	ReinforcedAt  time.Time `json:"reinforced_at"`
+	Strength      float64
+	Verifications float64
+	Stability     float64
+	Shown         int
+	Used          int
+	HeldSince     time.Time
+	ReinforcedAt  time.Time
 
 	at       time.Time // when it had that strength
 	salience float64
@@ -35,6 +36,37 @@ type trace struct {
 
 func newTrace(at time.Time) trace {
 	return trace{Strength: FirstStrength, Stability: 0.5, HeldSince: at, ReinforcedAt: at, at: at}
+}
+
+// read takes the members that an Attrition facet has.
+func (t *trace) read(facet map[string]any) {
+	for name, value := range facet {
+		switch name {
+		case "strength":
+			t.Strength = number(value)
+		case "verifications":
+			t.Verifications = number(value)
+		case "stability":
+			t.Stability = number(value)
+		case "shown":
+			t.Shown = int(min(number(value), math.MaxInt32))
+		case "used":
+			t.Used = int(min(number(value), math.MaxInt32))
+		case "held_since":
+			t.HeldSince = moment(value)
+		case "reinforced_at":
+			t.ReinforcedAt = moment(value)
+		}
+	}
+}
+
+func (t *trace) write(e *store.Element) {
+	for name, value := range map[string]any{
+		"strength": t.Strength, "verifications": t.Verifications, "stability": t.Stability,
+		"shown": t.Shown, "used": t.Used, "held_since": t.HeldSince, "reinforced_at": t.ReinforcedAt,
+	} {
+		e.SetFacet("Attrition", name, value)
+	}
 }
 
 func days(from, to time.Time) float64 { return max(0, float64(to.Unix()-from.Unix())/day.Seconds()) }

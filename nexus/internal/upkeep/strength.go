@@ -59,7 +59,7 @@ func (d *desk) traceOf(e *store.Element) trace {
 		t = newTrace(e.AssertedAt)
 	}
 	if stored := e.Facet("Attrition"); stored != nil {
-		d.decode(stored, &t)
+		t.read(stored)
 	}
 	if at := moment(mnemonic["last_metabolized_at"]); !at.IsZero() {
 		t.at = at
@@ -73,9 +73,7 @@ func (d *desk) traceOf(e *store.Element) trace {
 
 func (d *desk) saveTrace(id store.ID, t trace) {
 	d.update(id, func(e *store.Element) {
-		for name, value := range d.facets("Attrition", t)["Attrition"] {
-			e.SetFacet("Attrition", name, value)
-		}
+		t.write(e)
 		e.SetFacet("MnemonicState", "memory_strength", t.Strength)
 		e.SetFacet("MnemonicState", "last_metabolized_at", t.at)
 		if t.salience > 0 {
