@@ -23,6 +23,8 @@ func TestOwnQuestionsHoweverTheyAreSaved(t *testing.T) {
 	for name, text := range map[string]string{
 		"lines.jsonl": `{"question": "What does Ila keep?", "answer": "bees", "evidence": ["m1"]}` + "\n" + `{"Question": "Is the kayak yellow?", "answer": ["yellow", 7], "evidence": "m2"}`,
 		"list.json":   `[{"question": "Is the kayak yellow?", "answers": ["yellow"], "evidence": ["m2", "m2"]}, {"question": "What does Ila keep?", "answer": "bees", "evidence": "m1", "note": {}}]`,
+		"frame.json":  `{"question": {"0": "What does Ila keep?", "1": "Is the kayak yellow?"}, "answer": {"0": "bees", "1": "yellow"}, "evidence": {"0": ["m1"], "1": ["m2"]}}`,
+		"frame.csv":   ",question,answers,evidence\n0,What does Ila keep?,['bees'],['m1']\n1,Is the kayak yellow?,\"['yellow', 'gold']\",['m2']\n",
 		"excel.csv":   "\ufeffQuestion;Answer;Evidence\r\nWhat does Ila keep?;bees;m1\r\nIs the kayak yellow?;yellow;m2\r\n",
 	} {
 		s := ladderOf(t, "ladder", data, "ladder.tasks=", "ladder.seeds=1", "ladder.only=mind-only,skills", "ladder.scoring=evidence,f1,exact", "ladder.questions="+file(t, name, text))

@@ -72,12 +72,16 @@ func TestWhatsAppInManyLocales(t *testing.T) {
 		"[3/14/24, 3:05:00\u202fPM] ", "[14.03.24, 15:05:00] ", "[2024/3/14 15:05:00] ", "[14/03/2024, 15.05.00] ", "[15:05:00 14/3/24] ",
 		"[3:05 PM, 3/14/2024] ", "\u200f[14.3.2024, 15:05:00] ", "14/03/2024 15:05:00: ",
 		"2024. 03. 14. du. 3:05 - ", "2024-03-14 3:05 nm. - ", "3/14/24, 3:05 ng hapon - ", "14/3/24, பிற்பகல் 3:05 - ", "14/3/24, બપોરે 3:05 - ",
+		"14/3/2024, 3:05 mchana - ", "14.03.2024, 3:05 po południu - ", "14.03.2024, öğleden sonra 3:05 - ", "14.3.2024, 3:05 e.h. - ", "14.03.2024 г., 3:05 ч. следобед - ",
 	} {
 		if trace := wantEvents(t, heading+"Ila: tea: green\n", Options{}, "2024-03-14T15:05:00 Ila: tea: green"); trace.Format != "whatsapp" {
 			t.Errorf("%q was taken for %q", heading, trace.Format)
 		}
 	}
 	wantEvents(t, "3/14/24, 12:05\u202fAM - Ila: awake: still", Options{}, "2024-03-14T00:05:00 Ila: awake: still")
+	wantEvents(t, "14/3/2024, 11:05 usiku - Ila: a\n15/3/2024, 12:05 usiku - Ila: b\n15/3/2024, 5:05 alfajiri - Ila: c\n15/3/2024, 5:05 jioni - Ila: d", Options{},
+		"2024-03-14T23:05:00 Ila: a\n2024-03-15T00:05:00 Ila: b\n2024-03-15T05:05:00 Ila: c\n2024-03-15T17:05:00 Ila: d")
+	wantEvents(t, "14.03.2024 r., 12:05 - Ila: a", Options{}, "2024-03-14T12:05:00 Ila: a")
 	wantEvents(t, "2024/3/14 晚上11:05 - Ila: a\n2024/3/15 凌晨12:05 - Ila: b\n2024/3/15 中午12:05 - Ila: c", Options{},
 		"2024-03-14T23:05:00 Ila: a\n2024-03-15T00:05:00 Ila: b\n2024-03-15T12:05:00 Ila: c")
 }
@@ -124,7 +128,7 @@ func TestTheOrderOfDayAndMonthIsProvedOrAskedFor(t *testing.T) {
 		}
 	}
 	wantFault(t, "13/01/24, 10:00 - Bo: a\n01/14/24, 10:00 - Bo: b", Options{}, `t:2: "01/14/24, 10:00" is not a date in the form of the rows above`)
-	wantFault(t, "13/01/24, 3:00 jioni - Bo: a", Options{}, `t:1: "13/01/24, 3:00 jioni" has the word "jioni"`)
+	wantFault(t, "13/01/24, 3:00 vespera - Bo: a", Options{}, `t:1: "13/01/24, 3:00 vespera" has the word "vespera"`)
 	wantFault(t, "4/9/1445, 15:00 - Bo: a", Options{}, `t:1: "4/9/1445, 15:00" is not a date in a calendar`)
 	wantFault(t, "13/01/24, 10:00 - Bo left", Options{}, "t: there are no events in it; t: dates were read")
 }

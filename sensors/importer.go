@@ -79,20 +79,20 @@ func (im *importer) note(file *input.File, format string) {
 	if !slices.Contains(im.formats, format) {
 		im.formats = append(im.formats, format)
 	}
-	if file.Assumed != "" {
-		im.sink.Notice(0, "%s; --encoding names another", file.Assumed)
+	if assumed := file.Assumed(); assumed != "" {
+		im.sink.Notice(0, "%s; --encoding names another", assumed)
 	}
 }
 
 func (im *importer) table(file *input.File) (format string, err error) {
-	t, err := table.Open(file, im.mapping.Expects)
+	t, err := table.Open(file, table.Hints{Expected: im.mapping.Expects, Whole: []string{"args"}})
 	if err != nil {
 		return "", err
 	}
 	if chats.IsDiscordTable(t) && im.mapping.Empty() {
 		return string(detect.Discord), chats.DiscordTable(t, im.sink)
 	}
-	im.sink.Enter(file.Name, t.Format == "parquet" || t.Format == "arrow")
+	im.sink.Enter(file.Name, t.Numbered)
 	return t.Format, columns.Read(t, im.sink, im.mapping, im.several)
 }
 

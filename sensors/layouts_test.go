@@ -78,14 +78,6 @@ func TestTheRowsAreFoundInTheirSurroundings(t *testing.T) {
 	} {
 		wantEvents(t, text, Options{}, twoReadings)
 	}
-	const indexed = "this is a table keyed by its index"
-	for text, cause := range map[string]string{
-		`{"time": {"0": 1710322200000, "1": 1710439200000}, "lux": {"0": 1, "1": 2}}`:      indexed,
-		`{"0": {"time": 1710322200000, "lux": 1}, "1": {"time": 1710439200000, "lux": 2}}`: indexed,
-		`{"columns": ["time", "lux"], "data": [[1710322200000, 1]]}`:                       `no key holds the time, and "columns" is a list`,
-	} {
-		wantFault(t, text, Options{}, "t: "+cause+"; save it as a list with one object for each row")
-	}
 }
 
 func TestWhatIsInACellDoesNotDecideTheFormat(t *testing.T) {

@@ -32,7 +32,7 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 		"time" + strings.Repeat(",a", 20_000):                                           "t: it has over 10000 columns",
 		"time" + strings.Repeat(",a", 9000) + strings.Repeat("\n1700000000,1", 3000):    "t:2355: rows lack over 500 of the 9001 columns",
 		"[" + strings.Repeat(`{"a":`, 100_000):                                          "t:1: this is nested over 64 levels deep",
-		strings.Repeat("[", 100_000):                                                    "t:1: an object belongs here",
+		strings.Repeat("[", 100_000):                                                    "t:1: malformed JSON: exceeded max depth",
 		good + `{"kind":"tool","args":` + strings.Repeat("[", 100_000):                  "t:2:",
 		archived(map[string]string{"a.csv": archived(map[string]string{"b.csv": ""})}):  "t/a.csv: this is an archive within another",
 	} {

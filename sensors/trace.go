@@ -1,9 +1,7 @@
 package sensors
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -69,21 +67,7 @@ func Read(r io.Reader, name string, options Options) (*Trace, error) {
 func (t *Trace) Source() event.Source { return t.events.Source() }
 
 // WriteTo writes the events as JSON lines.
-func (t *Trace) WriteTo(w io.Writer) (written int64, err error) {
-	out := bufio.NewWriterSize(w, 256<<10)
-	for source := t.Source(); ; {
-		e, err := source.Next()
-		if errors.Is(err, io.EOF) {
-			return written, out.Flush()
-		} else if err != nil {
-			return written, err
-		}
-		n, err := out.Write(lines.Append(out.AvailableBuffer(), &e))
-		if written += int64(n); err != nil {
-			return written, err
-		}
-	}
-}
+func (t *Trace) WriteTo(w io.Writer) (int64, error) { return t.events.Encode(w, lines.Append) }
 
 // Close frees the temporary file of a large trace. Its sources end with it.
 func (t *Trace) Close() error { return t.events.Close() }
@@ -127,7 +111,7 @@ func collect(paths []string, options Options, read func(*importer, string) error
 		}, notice)
 	}
 	return &Trace{
-		Format: strings.Join(im.formats, "+"), Count: sink.Count, Skipped: sink.Skipped, Kinds: sink.Kinds, First: sink.First, Last: sink.Last,
+		Format: strings.Join(im.formats, "+"), Count: sink.Count, Skipped: sink.Skipped, Kinds: sink.Kinds(), First: sink.First, Last: sink.Last,
 		Sensors: slices.Sorted(maps.Keys(sink.Sensors)), Notices: sink.Notices,
 		Conversation: sink.Chosen, Conversations: sink.Conversations, events: sink.Events,
 	}, nil

@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -33,8 +34,8 @@ const (
 type File struct {
 	Name     string // for messages
 	Encoding string // of its text, if the user named one
-	Assumed  string // what reading its text had to assume, as a clause
 
+	assumed atomic.Value // passes may run at the same time
 	open    func() (io.ReadCloser, error)
 	whole   *io.SectionReader // nil until the content can be read at random
 	head    []byte

@@ -23,19 +23,19 @@ func textOf(t *testing.T, data string) (string, *File) {
 func TestCharactersAndLineEndsSurviveTheEdgeOfAChunk(t *testing.T) {
 	for pad := chunkBytes - 8; pad < chunkBytes+2; pad++ {
 		start := strings.Repeat("a", pad)
-		if got, file := textOf(t, start+"🙂\r\né\r\r\nz\r"); got != start+"🙂\né\n\nz\n" || file.Assumed != "" {
-			t.Errorf("after %d bytes: %q; %s", pad, got[pad:], file.Assumed)
+		if got, file := textOf(t, start+"🙂\r\né\r\r\nz\r"); got != start+"🙂\né\n\nz\n" || file.Assumed() != "" {
+			t.Errorf("after %d bytes: %q; %s", pad, got[pad:], file.Assumed())
 		}
 	}
 }
 
 func TestAStrayByteDoesNotTurnAFileIntoWindows1252(t *testing.T) {
-	if got, file := textOf(t, "Zoë, Åse, caf\xe9"); got != "Zoë, Åse, café" || !strings.HasSuffix(file.Assumed, ": 1") {
-		t.Errorf("%q; %s", got, file.Assumed)
+	if got, file := textOf(t, "Zoë, Åse, caf\xe9"); got != "Zoë, Åse, café" || !strings.HasSuffix(file.Assumed(), ": 1") {
+		t.Errorf("%q; %s", got, file.Assumed())
 	}
 	// The last two bytes are also a character of UTF-8.
-	if got, file := textOf(t, "f\xfcr \x84Spa\xdf\x93"); got != "für „Spaß“" || !strings.Contains(file.Assumed, "not UTF-8, and") {
-		t.Errorf("%q; %s", got, file.Assumed)
+	if got, file := textOf(t, "f\xfcr \x84Spa\xdf\x93"); got != "für „Spaß“" || !strings.Contains(file.Assumed(), "not UTF-8, and") {
+		t.Errorf("%q; %s", got, file.Assumed())
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"strings"
 
 	"github.com/goccy/go-json/jsontext"
 
@@ -18,6 +19,9 @@ const (
 	// MaxDepth bounds the nesting of what is walked.
 	MaxDepth = 64
 )
+
+// ErrCut is the cause of a fault where the file ends within a value.
+var ErrCut = errors.New("malformed JSON: the file ends before its data does; it may be cut short")
 
 // JSON walks a document of any size, or several in a row, and knows its line.
 // Each visitor must consume exactly one value.
@@ -68,7 +72,7 @@ func (j *JSON) malformed(err error) error {
 		return Unreadable(j.Name, j.source.lineAt(j.source.read), err)
 	}
 	if j.Line = j.source.lineAt(syntax.ByteOffset); errors.Is(syntax.Err, io.ErrUnexpectedEOF) {
-		return j.Fault("malformed JSON: the file ends before its data does; it may be cut short")
+		return j.Fault("%w", ErrCut)
 	}
 	return j.Fault("malformed JSON: %v", syntax.Err)
 }
@@ -149,16 +153,17 @@ func (j *JSON) Scalar() (string, error) {
 }
 
 // Unquote is Scalar for a valid value that was read already.
-func Unquote(raw []byte) string {
+func Unquote[Text ~string | ~[]byte](value Text) string {
+	raw := string(value)
 	switch {
-	case len(raw) == 0 || raw[0] == 'n':
+	case raw == "" || raw[0] == 'n':
 		return ""
 	case raw[0] != '"':
-		return string(raw)
-	case bytes.IndexByte(raw, '\\') < 0:
-		return string(raw[1 : len(raw)-1])
+		return raw
+	case strings.IndexByte(raw, '\\') < 0:
+		return raw[1 : len(raw)-1]
 	}
-	text, _ := jsontext.AppendUnquote(nil, raw) // half a character becomes U+FFFD
+	text, _ := jsontext.AppendUnquote(nil, value) // half a character becomes U+FFFD
 	return string(text)
 }
 

@@ -1,10 +1,8 @@
 package input
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"unicode/utf8"
@@ -105,30 +103,6 @@ func (f *File) ReadText(limit int64) ([]byte, error) {
 	return text, nil
 }
 
-// Lines visits each line, without its end. The bytes last until visit returns.
-func (f *File) Lines(visit func(number int, line []byte) error) error {
-	r, err := f.Text()
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, min(4*chunkBytes, 64*len(f.head)+16)), MaxLine)
-	number := 1
-	// A line that a failed read has cut is not visited, since the failure is the cause.
-	for ; scanner.Scan() && scanner.Err() == nil; number++ {
-		if err := visit(number, bytes.TrimPrefix(scanner.Bytes(), []byte(bom))); err != nil { // where files were joined
-			return err
-		}
-	}
-	if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return fault.At(f.Name, number, 0, "the line is longer than %d MiB, which is the limit; check that the file has line ends", MaxLine>>20)
-	} else if err != nil {
-		return Unreadable(f.Name, number, err)
-	}
-	return nil
-}
-
 // tidier mends the line ends and the encoding of one chunk after another.
 type tidier struct {
 	file   *File
@@ -216,11 +190,18 @@ func (t *tidier) recode(text []byte) []byte {
 		}
 		t.recoded, text = utf8.AppendRune(t.recoded, r), text[size:]
 	}
-	t.file.Assumed = "the file is not UTF-8, and was read as Windows-1252"
+	assumed := "the file is not UTF-8, and was read as Windows-1252"
 	if !t.legacy {
-		t.file.Assumed = fmt.Sprintf("bytes that are not UTF-8 were read as Windows-1252: %d", t.strays)
+		assumed = fmt.Sprintf("bytes that are not UTF-8 were read as Windows-1252: %d", t.strays)
 	}
+	t.file.assumed.Store(assumed)
 	return t.recoded
+}
+
+// Assumed returns what reading the text had to assume, as a clause.
+func (f *File) Assumed() string {
+	assumed, _ := f.assumed.Load().(string)
+	return assumed
 }
 
 func ascii(text []byte) bool {

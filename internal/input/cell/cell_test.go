@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -15,9 +16,28 @@ func TestPersianNewYears(t *testing.T) {
 	}
 }
 
+func TestNoPeriodIsAlsoAnotherWord(t *testing.T) {
+	for word := range periods {
+		if _, zone := zoneHours[word]; zone || fillers[word] || months[word] != 0 || word != plain(word) {
+			t.Errorf("%q has two meanings, or can never match", word)
+		}
+	}
+}
+
+func TestListsInCells(t *testing.T) {
+	for text, want := range map[string][]string{
+		`["a, b", "it's \"so\"", 7, null]`: {"a, b", `it's "so"`, "7"}, `['a, b', "it's", 'l\'été "x"']`: {"a, b", "it's", `l'été "x"`}, "['a'\n 'b']": {"a", "b"},
+		"[m1, two words]": {"m1", "two words"}, `c("a", "b")`: {"a", "b"}, "[]": nil, "a, b": {"a, b"}, "[1] is first": {"[1] is first"},
+	} {
+		if got := Items(text); !slices.Equal(got, want) {
+			t.Errorf("%s gives %q", text, got)
+		}
+	}
+}
+
 // The quick readings of times and numbers must agree with the standard library's.
 func FuzzCell(f *testing.F) {
-	for _, seed := range []string{"2025-03-01T09:00:00.123456789-03:30", "14.3.2024 klo 15.05", "3/14/24, 12:05 AM", "0.1234567890123", "1.7e9", "1,234.5", "١٤/٣/٢٠٢٤"} {
+	for _, seed := range []string{"2025-03-01T09:00:00.123456789-03:30", "14.3.2024 klo 15.05", "3/14/24, 12:05 AM", "0.1234567890123", "1.7e9", "2023-02-29 09:00:00+01", `['a', "b", c]`, "1,234.5", "١٤/٣/٢٠٢٤"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -26,6 +46,10 @@ func FuzzCell(f *testing.F) {
 		if want, err := time.Parse(time.RFC3339Nano, text); err == nil && ok && valid && !day.Add(stamp.Clock-stamp.Offset).Equal(want) {
 			t.Fatalf("%q is %v, want %v", text, day.Add(stamp.Clock-stamp.Offset), want)
 		}
+		if got, _, quick := ISO(text); quick && (!ok || !valid || !got.Equal(day.Add(stamp.Clock-stamp.Offset))) {
+			t.Fatalf("%q is %v by the short cut", text, got)
+		}
+		Items(text)
 		if got, ok := shortNumber(text, '.'); ok {
 			if want, err := strconv.ParseFloat(text, 64); err != nil || got != want {
 				t.Fatalf("%q is %v, want %v", text, got, want)

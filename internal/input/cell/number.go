@@ -174,3 +174,17 @@ var totals = regexp.MustCompile(`(?i)^(grand )?(totals?|sum|summe|mean|average)\
 
 // IsTotal reports whether a cell labels a row of totals.
 func IsTotal(cell string) bool { return totals.MatchString(cell) }
+
+// units are what people type after a reading.
+var units = []string{"%", "°C", "°F", "°", "ppm", "lux", "lx", "hPa", "kPa", "Pa", "dB", "bpm", "kWh", "kW", "W", "V", "kg", "km/h", "m/s", "mm", "cm"}
+
+// WithoutUnit takes such a unit off a cell.
+func WithoutUnit(text string) string {
+	if text == "" || text[len(text)-1]-'0' <= 9 {
+		return text
+	}
+	if i := slices.IndexFunc(units, func(u string) bool { return strings.HasSuffix(text, u) }); i >= 0 {
+		return strings.TrimSpace(strings.TrimSuffix(text, units[i]))
+	}
+	return text
+}

@@ -25,7 +25,10 @@ type part struct {
 	value, digits int // a month's name has no digits
 }
 
-const longestStamp = 200 // in bytes
+const (
+	longestStamp = 200 // in bytes
+	mostWords    = 10
+)
 
 var (
 	// The clock is taken out first. Its marks may be dots only where a date stands apart from it.
@@ -41,8 +44,13 @@ var (
 
 // ParseStamp takes apart a date or time in any usual spelling, digits and language.
 func ParseStamp(text string) (s Stamp, ok bool) {
-	if s, ok := isoStamp(text); ok || len(text) > longestStamp || !strings.ContainsFunc(text, unicode.IsDigit) {
-		return s, ok
+	if t := (iso{}); t.read(text) {
+		return t.stamp(), true
+	} else if len(text) > longestStamp || !strings.ContainsFunc(text, unicode.IsDigit) {
+		return s, false
+	}
+	if whole, _, _ := strings.Cut(text, "."); len(whole) > 8 && Digits(whole) && len(whole) != 12 && len(whole) != 14 {
+		return s, false // a time since 1970, spared the patterns
 	}
 	text = dotted.Replace(strings.TrimSpace(plain(text)))
 	if yearMonth.MatchString(text) {
@@ -78,13 +86,13 @@ func ParseStamp(text string) (s Stamp, ok bool) {
 		text = before + " " + after
 	}
 	dayPart, ok := s.readRest(skipped + text)
-	s.Clock += time.Duration(dayPart.hour(hour)) * time.Hour
+	s.Clock += dayPart.clock(hour)
 	return s, ok && (s.HasDate || s.HasClock) && (s.HasClock || dayPart == 0) && s.Offset.Abs() <= 18*time.Hour
 }
 
 // readRest reads the numbers and words that are left when the clock is taken out.
 func (s *Stamp) readRest(text string) (dayPart period, ok bool) {
-	count := 0
+	count, words := 0, make([]string, 0, mostWords)
 	for text != "" {
 		var token string
 		var next part
@@ -99,7 +107,10 @@ func (s *Stamp) readRest(text string) (dayPart period, ok bool) {
 			_, text = lead(text, func(r rune) bool { return strings.ContainsRune(" ,./-_'’", r) })
 			continue
 		} else if next.value = int(months[token]); next.value == 0 {
-			if !s.readWord(token, &dayPart) {
+			if rest, ok := strings.CutPrefix(token, "日"); ok && rest != "" {
+				token = rest
+			}
+			if words = append(words, token); len(words) > mostWords {
 				return 0, false
 			}
 			continue
@@ -110,19 +121,18 @@ func (s *Stamp) readRest(text string) (dayPart period, ok bool) {
 		s.parts[count] = next
 		count++
 	}
+	dayPart, start, end := findPeriod(words)
+	for i, word := range words {
+		if s.yearFirst = s.yearFirst || yearFirst[word]; (i < start || i >= end) && !s.readWord(word) {
+			return 0, false
+		}
+	}
 	s.HasDate = count == len(s.parts)
 	return dayPart, s.HasDate || count == 0
 }
 
-func (s *Stamp) readWord(word string, dayPart *period) bool {
-	if rest, ok := strings.CutPrefix(word, "日"); ok && rest != "" {
-		word = rest
-	}
-	s.yearFirst = s.yearFirst || yearFirst[word]
-	hours, isZone := zoneHours[word]
-	switch p := periods[word]; {
-	case p != 0:
-		*dayPart = p
+func (s *Stamp) readWord(word string) bool {
+	switch hours, isZone := zoneHours[word]; {
 	case isZone && !s.Zoned:
 		s.Zoned, s.Offset = true, time.Duration(hours)*time.Hour
 	case isZone, fillers[word], yearFirst[word]:
@@ -146,41 +156,6 @@ func lead(text string, test func(rune) bool) (token, rest string) {
 func whole(s string) int {
 	n, _ := strconv.Atoi(s)
 	return n
-}
-
-// isoStamp is ParseStamp for 2025-03-01T09:00:00.5Z and its near forms, which
-// long logs are made of, at a twentieth of the cost.
-func isoStamp(t string) (s Stamp, ok bool) {
-	const layout = "0000-00-00T00:00:00"
-	if len(t) < len(layout) || t[4] != '-' || t[7] != '-' || t[10] != 'T' && t[10] != ' ' || t[13] != ':' || t[16] != ':' {
-		return s, false
-	}
-	ok = true
-	two := func(i int) int {
-		a, b := t[i]-'0', t[i+1]-'0'
-		ok = ok && a <= 9 && b <= 9
-		return int(10*a + b)
-	}
-	hour, minute, second := two(11), two(14), two(17)
-	s = Stamp{HasDate: true, HasClock: true, Separator: '-', parts: [3]part{{100*two(0) + two(2), 4}, {two(5), 2}, {two(8), 2}}}
-	s.Clock = time.Duration(3600*hour+60*minute+second) * time.Second
-	i := len(layout)
-	if i+1 < len(t) && t[i] == '.' && t[i+1]-'0' <= 9 {
-		i++
-		for unit := time.Second / 10; i < len(t) && t[i]-'0' <= 9; i, unit = i+1, unit/10 {
-			s.Clock += time.Duration(t[i]-'0') * unit
-		}
-	}
-	switch s.Zoned = i < len(t); {
-	case !s.Zoned, t[i:] == "Z":
-	case len(t) == i+6 && t[i] == '+' && t[i+3] == ':':
-		s.Offset = time.Duration(60*two(i+1)+two(i+4)) * time.Minute
-	case len(t) == i+6 && t[i] == '-' && t[i+3] == ':':
-		s.Offset = -time.Duration(60*two(i+1)+two(i+4)) * time.Minute
-	default:
-		ok = false
-	}
-	return s, ok && hour <= 24 && minute <= 59 && second <= 60 && s.Offset.Abs() <= 18*time.Hour
 }
 
 // YearFirst reports whether the date can only start with its year.

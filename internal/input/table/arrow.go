@@ -18,7 +18,7 @@ type batches func() (arrow.RecordBatch, error)
 
 // openArrow reads Arrow IPC, as a file (Feather 2) or as a stream.
 func (t *Table) openArrow() error {
-	t.Format, t.Typed, t.numbered = "arrow", true, true
+	t.Format, t.Typed, t.Numbered = "arrow", true, true
 	data, err := t.File.Random()
 	if err != nil {
 		return err
@@ -31,7 +31,7 @@ func (t *Table) openArrow() error {
 		}
 		t.Version, _ = schema.Metadata().GetValue(versionKey)
 		for i, field := range schema.Fields() {
-			if _, nested := field.Type.(arrow.NestedType); nested {
+			if _, nested := field.Type.(arrow.NestedType); nested && !t.keepsWhole(field.Name) {
 				t.Nested = append(t.Nested, field.Name)
 			} else {
 				columns, t.Names = append(columns, i), append(t.Names, field.Name)

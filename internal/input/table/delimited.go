@@ -1,95 +1,165 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/orrery/orrery/internal/input/cell"
+	"github.com/orrery/orrery/internal/relay"
 )
 
-// openText reads delimited text as spreadsheets, R and people save it, or JSON records.
-func (t *Table) openText(expected func(string) bool) error {
+// openText reads delimited text as spreadsheets, R and people save it, or JSON.
+func (t *Table) openText() error {
 	start, err := t.File.Start()
 	if err != nil {
 		return err
 	}
 	if StartsAsJSON(start) {
-		return t.openRecords()
+		return t.openJSON()
 	}
-	separator, records, at := findHeader(string(start), expected)
+	separator, records, at := findHeader(string(start), t.hints.Expected)
 	if len(records) == 0 {
 		// Either there is nothing, or the first row has a fault, which a scan will name.
-		if err := t.split(separator, func(int, []string) error { return nil }); err != nil {
-			return err
-		}
-		return t.Fault(0, "the file is empty")
+		err := t.split(separator, func(r record) error {
+			if r.open {
+				return t.Fault(r.line, "%v", errQuote)
+			}
+			return nil
+		})
+		return cmp.Or(err, t.Fault(0, "the file is empty"))
 	}
 	if t.Format = "csv"; separator == '\t' {
 		t.Format = "tsv"
 	}
-	header, from := records[at], records[at].line+1
-	if at > 0 {
-		t.Notes = append(t.Notes, fmt.Sprintf("The header is on line %d; what is above it was skipped.", header.line))
+	d := delimited{Table: t, separator: separator, from: records[at].line}
+	if first := records[at].fields; slices.ContainsFunc(first, isTime) || areFractions(first) {
+		t.noteSkipped(records, at)
+		t.nameByNumber(len(first))
+	} else {
+		top, end := t.readHeadings(records, at)
+		t.noteSkipped(records, top)
+		d.headings, d.from = records[top:end], records[end-1].line+1
 	}
-	for _, name := range header.fields {
-		t.Names = append(t.Names, strings.TrimSpace(strings.TrimPrefix(name, "# ")))
-	}
-	for len(t.Names) > 1 && t.Names[len(t.Names)-1] == "" {
-		t.Names = t.Names[:len(t.Names)-1]
-	}
-	if slices.ContainsFunc(header.fields, isTime) {
-		t.Names, from = make([]string, len(header.fields)), header.line
-		for i := range t.Names {
-			t.Names[i] = fmt.Sprint("column", i+1)
-		}
-		t.Notes = append(t.Notes, "The file has no header, so its columns are named column1, column2 and so on.")
-	} else if hasRowNames(records[at+1:], len(t.Names)) {
-		t.Names = slices.Insert(t.Names, 0, "")
-		t.Notes = append(t.Notes, "Each row has one field more than the header, so the first was taken for a row name, as R writes them.")
-	}
-	t.scan = func(_ []bool, visit func(int, []string) error) error {
-		t.Aside = 0
-		width, lacking := len(t.Names), gaps(0)
-		return t.split(separator, func(line int, fields []string) error {
-			switch {
-			case line < from:
-				return nil
-			case len(fields) < width && strings.HasPrefix(fields[0], "#"), from > header.line && slices.Equal(fields, header.fields):
-				t.Aside++
-				return nil
-			case len(fields) > width && !blank(fields[width:]):
-				return t.Fault(line, "the row has %d fields and the header %d; put a value that contains %q in quotes", len(fields), width, separator)
-			}
-			if err := lacking.add(t, line, width-len(fields)); err != nil {
-				return err
-			}
-			for len(fields) < width {
-				fields = append(fields, "")
-			}
-			return visit(line, fields[:width])
-		})
-	}
+	t.scan = d.scan
 	return nil
 }
 
-// split visits the file's records.
-func (t *Table) split(separator byte, visit func(line int, fields []string) error) error {
-	s := splitter{separator: separator}
-	err := t.File.Lines(func(number int, line []byte) error {
-		done, err := s.add(number, string(line))
-		if err != nil {
-			return t.Fault(s.start, "%v", err)
-		}
-		if !done || ignorable(s.fields) {
-			return nil
-		}
-		return visit(s.start, s.fields)
-	})
-	if err == nil && s.open {
-		return t.Fault(s.start, "%v", errQuote)
+func (t *Table) noteSkipped(records []record, first int) {
+	if first > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("The header is on line %d; what is above it was skipped.", records[first].line))
 	}
+}
+
+// areFractions reports whether a row is all numbers, and not the whole ones that may name columns.
+func areFractions(fields []string) bool {
+	return !slices.ContainsFunc(fields, func(f string) bool { return !cell.IsNumber(f) }) && slices.ContainsFunc(fields, cell.HasMark)
+}
+
+// delimited is how a text's rows lie.
+type delimited struct {
+	*Table
+	separator byte
+	headings  []record
+	from      int // the first line below them
+}
+
+func (d *delimited) scan(_ []bool, visit func(int, []string) error) error {
+	var left Left
+	var padded []string
+	width, lacking := len(d.Names), gaps(0)
+	rows, ragged, shortestEnd := 0, false, 0
+	err := d.split(d.separator, func(r record) error {
+		fields := r.fields
+		switch {
+		case r.line < d.from:
+			return nil
+		case len(fields) < width && strings.HasPrefix(fields[0], "#"), d.isHeading(fields):
+			left.Comments++
+			return nil
+		case len(fields) > width && !blank(fields[width:]):
+			return d.Fault(r.line, "the row has %d fields and the header %d; put a value that contains %q in quotes", len(fields), width, d.separator)
+		case r.unended && rows > 0 && (r.open || len(fields) < width && !ragged):
+			left.Cut = r.line
+			return nil
+		case r.open:
+			return d.Fault(r.line, "%v", errQuote)
+		case len(fields) < width:
+			ragged, padded = true, append(append(padded[:0], fields...), make([]string, width-len(fields))...)
+			fields = padded
+		}
+		if err := lacking.add(d.Table, r.line, width-len(r.fields)); err != nil {
+			return err
+		}
+		switch last := len(fields[width-1]); {
+		case r.unended && last == 0:
+			d.Unended = r.line
+		case r.unended && last < shortestEnd && rows >= 5:
+			left.Doubtful = r.line
+		case last > 0 && (last < shortestEnd || shortestEnd == 0):
+			shortestEnd = last
+		}
+		rows++
+		return visit(r.line, fields[:width])
+	})
+	d.Left = left
 	return err
+}
+
+// isHeading reports whether a row repeats a part of the header, as where files were joined.
+func (d *delimited) isHeading(fields []string) bool {
+	for i := range d.headings {
+		if slices.Equal(fields, d.headings[i].fields) {
+			return true
+		}
+	}
+	return false
+}
+
+// batch is the records of a block of lines.
+type batch struct {
+	records []record
+	fields  []string // of them all
+}
+
+// split visits the file's records, and splits the next ones meanwhile.
+func (t *Table) split(separator byte, visit func(record) error) error {
+	blocks, err := t.File.Blocks()
+	if err != nil {
+		return err
+	}
+	defer blocks.Close()
+	s := splitter{separator: separator}
+	return relay.Run(func(b *batch) (bool, error) {
+		b.records, b.fields = b.records[:0], b.fields[:0]
+		block, more, unread := blocks.Next()
+		for block.Text != "" {
+			number, line, ended := block.Cut()
+			done, err := s.add(number, line)
+			switch {
+			case err != nil:
+				return false, t.Fault(s.start, "%v", err)
+			case s.open && !ended && s.start == number:
+				b.records = append(b.records, record{line: number, fields: append(s.fields, ""), unended: true, open: true})
+				return false, nil
+			case done && !ignorable(s.fields):
+				b.fields = append(b.fields, s.fields...)
+				b.records = append(b.records, record{line: s.start, fields: b.fields[len(b.fields)-len(s.fields):], unended: !ended})
+			}
+		}
+		if s.open && !more && unread == nil {
+			return false, t.Fault(s.start, "%v", errQuote)
+		}
+		return more, unread
+	}, nil, func(b *batch) error {
+		for _, r := range b.records {
+			if err := visit(r); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // ignorable reports whether a record is blank, a code fence, or Excel's line for the separator.

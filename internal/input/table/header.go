@@ -17,6 +17,9 @@ const (
 type record struct {
 	line   int
 	fields []string
+
+	unended bool // it is the file's last, and has no line end
+	open    bool // and it ends within quotes
 }
 
 // sample splits the first records. A wrong separator may trip over quotes; the
@@ -27,12 +30,12 @@ func sample(text string, separator byte) (records []record) {
 		number++
 		done, err := s.add(number, strings.TrimSuffix(line, "\n"))
 		if errors.Is(err, errWide) { // so that the limit is named
-			return append(records, record{s.start, s.fields})
+			return append(records, record{line: s.start, fields: s.fields})
 		} else if err != nil || len(records) == sampleRows {
 			break
 		}
 		if done && !ignorable(s.fields) {
-			records = append(records, record{s.start, slices.Clone(s.fields)})
+			records = append(records, record{line: s.start, fields: slices.Clone(s.fields)})
 		}
 	}
 	return records
@@ -47,7 +50,7 @@ func findHeader(text string, expected func(string) bool) (separator byte, record
 	for _, candidate := range []byte("\t,;| ") {
 		found, widest, begun := sample(text, candidate), 0, false
 		for i, r := range found[:min(len(found), headerRows)] {
-			filled := len(slices.DeleteFunc(slices.Clone(r.fields), func(f string) bool { return f == "" }))
+			filled := filled(r.fields)
 			followed := i+1 < len(found) && len(found[i+1].fields) == len(r.fields)
 			// What stands above the first row of data is more likely its header than a line of the preamble is.
 			begun = begun || opensData(r)

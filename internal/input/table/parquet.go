@@ -29,7 +29,7 @@ type leaf struct {
 }
 
 func (t *Table) openParquet() error {
-	t.Format, t.Typed, t.numbered = "parquet", true, true
+	t.Format, t.Typed, t.Numbered = "parquet", true, true
 	data, err := t.File.Random()
 	if err != nil {
 		return err
@@ -46,6 +46,8 @@ func (t *Table) openParquet() error {
 			if column, _ := file.Schema().Lookup(path...); column.MaxRepetitionLevel == 0 {
 				name := strings.Join(path, ".")
 				leaves, t.Names = append(leaves, leaf{column, meant[name]}), append(t.Names, name)
+			} else if column.MaxRepetitionLevel == 1 && len(path) <= 3 && t.keepsWhole(path[0]) {
+				leaves, t.Names = append(leaves, leaf{LeafColumn: column}), append(t.Names, path[0])
 			} else if !slices.Contains(t.Nested, path[0]) {
 				t.Nested = append(t.Nested, path[0])
 			}
@@ -112,11 +114,18 @@ func (t *Table) scanGroup(group parquet.RowGroup, leaves []leaf, wanted []bool, 
 				}
 				if readers[c] == nil {
 					readers[c] = parquet.NewColumnChunkValueReader(group.ColumnChunks()[leaf.ColumnIndex])
+					if leaf.MaxRepetitionLevel > 0 {
+						readers[c] = &listReader{ColumnChunkValueReader: readers[c], leaf: &leaves[c]}
+					}
 				}
 				for got := 0; got < rows; {
 					n, err := readers[c].ReadValues(values[:rows-got])
 					for i, v := range values[:n] {
-						block[(got+i)*width+c] = leaf.spell(v)
+						if leaf.MaxRepetitionLevel > 0 {
+							block[(got+i)*width+c] = v.String()
+						} else {
+							block[(got+i)*width+c] = leaf.spell(v)
+						}
 					}
 					if got += n; err != nil && (got < rows || !errors.Is(err, io.EOF)) {
 						return fmt.Errorf("column %q ends early: %w", t.Names[c], err)

@@ -2,23 +2,25 @@ package table
 
 import (
 	"bytes"
+	"errors"
 	"slices"
-	"strings"
 
 	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/cell"
 )
 
-// openRecords reads JSON objects, in a list or one after another, as rows. Nested
-// objects give dotted names.
-func (t *Table) openRecords() error {
-	t.Format, t.Typed = "json", true
-	list, err := t.unwrap()
-	if err != nil {
-		return err
-	}
-	columns := map[string]int{}
-	err = t.eachRecord(list, func(j *input.JSON, name string) error {
-		if j.Peek() == '[' && name != "args" {
+// records is how JSON objects lie that are rows: in a list, one after another, or each under its key.
+type records struct {
+	*Table
+	key   string // of the list, if it is within an object
+	keyed bool
+}
+
+// openRecords reads JSON objects as rows. Nested objects give dotted names.
+func (t *Table) openRecords(key string, keyed bool) error {
+	r, columns := records{t, key, keyed}, map[string]int{}
+	err := r.each(func(j *input.JSON, name string) error {
+		if j.Peek() == '[' && !t.keepsWhole(name) {
 			if len(t.Nested) < 100 && !slices.Contains(t.Nested, name) {
 				t.Nested = append(t.Nested, name)
 			}
@@ -28,10 +30,16 @@ func (t *Table) openRecords() error {
 			}
 		}
 		return j.Skip()
-	}, func(int) error { return nil })
+	}, func(int, string) error { return nil })
+	if errors.Is(err, Stop) {
+		err = nil
+	}
+	if keyed {
+		t.Names = append(t.Names, t.freeIndexName())
+	}
 	t.scan = func(_ []bool, visit func(int, []string) error) error {
 		cells, given, lacking := make([]string, len(t.Names)), 0, gaps(0)
-		return t.eachRecord(list, func(j *input.JSON, name string) (err error) {
+		return r.each(func(j *input.JSON, name string) (err error) {
 			column, known := columns[name]
 			if !known {
 				return j.Skip()
@@ -39,51 +47,105 @@ func (t *Table) openRecords() error {
 			given++
 			cells[column], err = j.Scalar()
 			return err
-		}, func(line int) error {
+		}, func(line int, index string) error {
 			defer clear(cells)
 			if err := lacking.add(t, line, len(cells)-given); err != nil {
 				return err
 			}
-			given = 0
+			if given = 0; keyed {
+				cells[len(cells)-1] = index
+			}
 			return visit(line, cells)
 		})
 	}
 	return err
 }
 
-// eachRecord visits the records at the top of the file, or those of the list under a key.
-func (t *Table) eachRecord(list string, field func(j *input.JSON, name string) error, end func(line int) error) error {
-	return t.File.JSON(func(j *input.JSON) error {
-		line := 0
+func (r records) each(field func(j *input.JSON, name string) error, end func(line int, index string) error) error {
+	line, rows := 0, 0
+	return r.under(r.key, func(j *input.JSON) error {
 		var members func(prefix string) error
 		members = func(prefix string) error {
 			return j.Object(func(key string) error {
 				if line == 0 {
 					line = j.Line
 				}
-				if j.Peek() == '{' && !strings.EqualFold(key, "args") { // a tool's arguments stay JSON
+				if j.Peek() == '{' && !r.keepsWhole(key) {
 					return members(prefix + key + ".")
 				}
 				return field(j, prefix+key)
 			})
 		}
-		record := func() error {
+		record := func(index string) error {
 			line = 0
 			if err := members(""); err != nil {
 				return err
 			}
-			return end(max(line, 1))
+			rows++
+			return end(max(line, 1), index)
 		}
-		if list == "" {
-			return j.Items(record)
+		switch {
+		case r.keyed:
+			return j.Object(record)
+		case j.Peek() == '[':
+			return j.List(func() error { return record("") })
 		}
-		return j.Object(func(key string) error {
-			if key != list {
-				return j.Skip()
-			}
-			return j.List(record)
-		})
+		err := record("")
+		if rows > 0 && errors.Is(err, input.ErrCut) && (line == 0 || line == j.Line) {
+			r.Left.Cut = j.Line
+			return Stop
+		}
+		return err
 	})
+}
+
+// openLists reads rows that are lists. The first may be their header.
+func (t *Table) openLists(key string) error {
+	each := func(visit func(row int, cells []string) error) error {
+		var cells []string
+		row := 0
+		return t.under(key, func(j *input.JSON) error {
+			return j.List(func() error {
+				cells, row = cells[:0], row+1
+				if err := j.List(func() error {
+					text, err := j.Scalar()
+					if cells = append(cells, text); len(cells) > MaxColumns {
+						return j.Fault("%v", errWide)
+					}
+					return err
+				}); err != nil {
+					return err
+				}
+				return visit(row, cells)
+			})
+		})
+	}
+	headed := false
+	if err := each(func(_ int, first []string) error {
+		if headed = !slices.ContainsFunc(first, func(text string) bool { return cell.IsNumber(text) || isTime(text) }); headed {
+			t.Names = slices.Clone(first)
+		} else {
+			t.nameByNumber(len(first))
+		}
+		return Stop
+	}); !errors.Is(err, Stop) {
+		return err
+	}
+	t.Numbered = true
+	t.scan = func(_ []bool, visit func(int, []string) error) error {
+		width, lacking := len(t.Names), gaps(0)
+		return each(func(row int, cells []string) error {
+			if row == 1 && headed {
+				return nil
+			} else if len(cells) > width {
+				return t.Fault(row, "the row has %d values and the first %d; give each row one for every column", len(cells), width)
+			} else if err := lacking.add(t, row, width-len(cells)); err != nil {
+				return err
+			}
+			return visit(row, append(cells, make([]string, width-len(cells))...))
+		})
+	}
+	return nil
 }
 
 // StartsAsJSON reports whether a text opens an object, or a list of objects or lists.

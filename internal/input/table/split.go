@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/orrery/orrery/internal/input"
 )
@@ -30,6 +31,9 @@ func (s *splitter) add(number int, line string) (done bool, err error) {
 		s.fields, s.start = s.fields[:0], number
 	}
 	for more := true; more; {
+		if !s.open && s.separator != ' ' {
+			line = s.cutPlain(line)
+		}
 		if len(s.fields) > MaxColumns {
 			return false, errWide
 		}
@@ -45,6 +49,27 @@ func (s *splitter) add(number int, line string) (done bool, err error) {
 		s.fields = append(s.fields, field)
 	}
 	return true, nil
+}
+
+// cutPlain is a quicker next for a run of fields that start with no space or quote. It leaves the line's last.
+func (s *splitter) cutPlain(line string) (rest string) {
+	fields, start, separator := s.fields, 0, s.separator
+	for start < len(line) && len(fields) <= MaxColumns && (line[start] == separator || line[start] > '"') {
+		end := start
+		for end < len(line) && line[end] != separator {
+			end++
+		}
+		if end == len(line) {
+			break
+		}
+		field := line[start:end]
+		if field != "" && (field[0] >= utf8.RuneSelf || line[end-1] <= ' ' || line[end-1] >= utf8.RuneSelf) {
+			field = strings.TrimSpace(field)
+		}
+		fields, start = append(fields, field), end+1
+	}
+	s.fields = fields
+	return line[start:]
 }
 
 // next cuts one field off a line.

@@ -1,10 +1,11 @@
 // Package table reads a user's table as rows of text, whatever its format: delimited
-// text, Parquet, Arrow or JSON records. It holds a few rows at a time.
+// text, Parquet, Arrow or JSON. It holds a few rows at a time, unless JSON has them by columns.
 package table
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/orrery/orrery/internal/fault"
@@ -27,11 +28,41 @@ type Table struct {
 	// Version is the format version of a table that Orrery wrote, or empty.
 	Version string
 
-	// Aside counts the comments and repeated headers that the last scan passed over.
-	Aside int
+	Numbered bool // rows have numbers, not lines
 
-	numbered bool // rows have numbers, not lines
-	scan     func(wanted []bool, visit func(row int, cells []string) error) error
+	// Left is what the last scan passed over.
+	Left Left
+	// Unended is the line of a last row that stops at an empty cell with no line end, and so may be cut short.
+	Unended int
+
+	hints Hints
+	units []string
+	scan  func(wanted []bool, visit func(row int, cells []string) error) error
+}
+
+// Left is what a scan did not take for whole rows.
+type Left struct {
+	Comments int // and repeated headers
+	Cut      int // the line of a last row that breaks off, or 0
+	// Doubtful is the line of a last row that was read, but has no line end and a shorter last cell than any other.
+	Doubtful int
+}
+
+// MayBeCut is what to tell the user of a Doubtful row.
+const MayBeCut = "the last row has no line end and a short last value, which is cut off if the file was still being written"
+
+// Hints are what a reader knows of its tables.
+type Hints struct {
+	// Expected reports whether a name is likely to be a column's, which helps to find the header of a text file.
+	Expected func(name string) bool
+	// Whole names the columns whose lists and objects are wanted, as JSON.
+	Whole []string
+	// Prose says that the rows are mostly words, so that none below the header is taken for units.
+	Prose bool
+}
+
+func (t *Table) keepsWhole(name string) bool {
+	return slices.ContainsFunc(t.hints.Whole, func(whole string) bool { return strings.EqualFold(whole, strings.TrimSpace(name)) })
 }
 
 // versionKey is where Orrery's own tables keep their version.
@@ -40,10 +71,9 @@ const versionKey = "orrery.format"
 // Stop ends a scan early, without an error.
 var Stop = errors.New("stop") //nolint:staticcheck // a signal, like fs.SkipAll
 
-// Open reads a table's header. Knowing some names that it may have helps to find
-// the header of a text file.
-func Open(f *input.File, expected func(name string) bool) (*Table, error) {
-	t := &Table{File: f}
+// Open reads a table's header.
+func Open(f *input.File, hints Hints) (*Table, error) {
+	t := &Table{File: f, hints: hints}
 	var err error
 	switch {
 	case f.HasPrefix("PAR1"):
@@ -55,10 +85,13 @@ func Open(f *input.File, expected func(name string) bool) (*Table, error) {
 	case !f.IsText():
 		err = t.Fault(0, "this is neither text nor Parquet nor Arrow; save the table as CSV in UTF-8")
 	default:
-		err = t.openText(expected)
+		err = t.openText()
 	}
 	if err == nil && len(t.Names) > MaxColumns {
 		err = t.Fault(0, "it has over %d columns, which is the limit; keep those that you need", MaxColumns)
+	}
+	for i, name := range t.Names {
+		t.Names[i] = plainName(name)
 	}
 	return t, err
 }
@@ -73,9 +106,17 @@ func (t *Table) Scan(wanted []bool, visit func(row int, cells []string) error) e
 	return nil
 }
 
+// Unit returns what the row below the header says of a column, without any brackets.
+func (t *Table) Unit(column int) string {
+	if column >= len(t.units) {
+		return ""
+	}
+	return strings.Trim(t.units[column], "()[]")
+}
+
 // Place names a row for a message.
 func (t *Table) Place(row int) string {
-	if t.numbered {
+	if t.Numbered {
 		return fmt.Sprintf("row %d", row)
 	}
 	return fmt.Sprintf("line %d", row)
@@ -83,7 +124,7 @@ func (t *Table) Place(row int) string {
 
 // Fault blames a row, or the whole table for 0.
 func (t *Table) Fault(row int, format string, args ...any) error {
-	if t.numbered && row > 0 {
+	if t.Numbered && row > 0 {
 		return fault.At(t.File.Name, 0, 0, "%s: %s", t.Place(row), fmt.Sprintf(format, args...))
 	}
 	return fault.At(t.File.Name, row, 0, format, args...)
@@ -147,9 +188,11 @@ func (t *Table) decode(kind string, step func() error) (err error) {
 // gaps counts the cells that rows lack. Each costs work but no input, so they are bounded.
 type gaps int64
 
+const mostGaps = 20_000_000
+
 func (g *gaps) add(t *Table, row, lacking int) error {
-	const free, perRow = 20_000_000, 500
-	if *g += gaps(lacking - perRow); *g > free {
+	const perRow = 500
+	if *g += gaps(lacking - perRow); *g > mostGaps {
 		return t.Fault(row, "rows lack over %d of the %d columns on average, which is the limit; write one row for each reading, with its name and value", perRow, len(t.Names))
 	}
 	return nil

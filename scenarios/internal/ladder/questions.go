@@ -8,6 +8,7 @@ import (
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input"
+	spelling "github.com/orrery/orrery/internal/input/cell"
 	"github.com/orrery/orrery/internal/input/table"
 	"github.com/orrery/orrery/internal/trace/ablation"
 )
@@ -21,9 +22,12 @@ type question struct {
 
 var separators = strings.NewReplacer("-", " ", "_", " ")
 
-var questionKeys = []string{"question", "answer", "answers", "evidence", "from", "category"}
+var (
+	questionKeys = []string{"question", "answer", "answers", "evidence", "from", "category"}
+	listKeys     = []string{"answer", "answers", "evidence"}
+)
 
-// readQuestions takes JSON records, or a table whose header names the same keys.
+// readQuestions takes a table of any format.
 func (s *Study) readQuestions(p *Plan) error {
 	if s.Scoring = p.Scoring; len(s.Scoring) == 0 {
 		s.Scoring = []string{"f1"}
@@ -44,67 +48,56 @@ func (s *Study) readQuestions(p *Plan) error {
 	for _, ev := range s.Events {
 		ids[ev.ID] = true
 	}
-	add := func(line int, fields map[string][]string) error {
+	add := func(fields map[string][]string) error {
 		q, err := s.parseQuestion(fields, ids)
 		spelled := separators.Replace(strings.ToLower(q.Category)) // a category keeps its first spelling
 		categories[spelled] = cmp.Or(categories[spelled], q.Category)
 		q.Category = categories[spelled]
-		if s.Questions = append(s.Questions, q); err != nil {
-			return fault.At(p.Questions, line, 0, "%w", err)
-		}
-		return nil
+		s.Questions = append(s.Questions, q)
+		return err
 	}
-	start, err := file.Start()
-	if file.IsText() && err == nil && table.StartsAsJSON(start) {
-		err = eachRecord(file, add)
-	} else {
-		err = eachRow(file, add)
-	}
+	err = eachRow(file, add)
 	if err == nil && len(s.Questions) == 0 {
 		err = fault.At(p.Questions, 0, 0, `there are no questions; write lines like {"question": "Where does Ila live?", "answer": "Oslo"}`)
 	}
 	return err
 }
 
-func eachRecord(file *input.File, add func(int, map[string][]string) error) error {
-	return file.JSON(func(j *input.JSON) error {
-		return j.Items(func() error {
-			fields, line := map[string][]string{}, 0
-			if err := j.Object(func(key string) error {
-				key, line = strings.ToLower(strings.TrimSpace(key)), cmp.Or(line, j.Line)
-				if !slices.Contains(questionKeys, key) {
-					return j.Skip()
-				}
-				return j.Items(func() error {
-					value, err := j.Scalar()
-					fields[key] = append(fields[key], value)
-					return err
-				})
-			}); err != nil {
-				return err
-			}
-			return add(cmp.Or(line, j.Line), fields)
-		})
+func eachRow(file *input.File, add func(fields map[string][]string) error) error {
+	t, err := table.Open(file, table.Hints{
+		Expected: func(name string) bool { return slices.Contains(questionKeys, strings.ToLower(name)) },
+		Whole:    listKeys, Prose: true,
 	})
-}
-
-func eachRow(file *input.File, add func(int, map[string][]string) error) error {
-	t, err := table.Open(file, func(name string) bool { return slices.Contains(questionKeys, strings.ToLower(name)) })
-	if err != nil {
+	if err != nil || len(t.Names) == 0 {
+		return err
+	} else if t.Matching("question") == nil {
+		_, err := t.Find("question")
 		return err
 	}
-	if _, err := t.Find("question"); err != nil {
-		return err
+	columns := map[string][]int{}
+	for i, name := range t.Names {
+		columns[spelling.Fold(name)] = append(columns[spelling.Fold(name)], i)
 	}
-	return t.Scan(nil, func(row int, cells []string) error {
+	err = t.Scan(nil, func(row int, cells []string) error {
 		fields := map[string][]string{}
 		for _, key := range questionKeys {
-			for _, column := range t.Matching(key) {
-				fields[key] = append(fields[key], cells[column])
+			for _, column := range columns[key] {
+				if slices.Contains(listKeys, key) {
+					fields[key] = append(fields[key], spelling.Items(cells[column])...)
+				} else {
+					fields[key] = append(fields[key], cells[column])
+				}
 			}
 		}
-		return add(row, fields)
+		if err := add(fields); err != nil {
+			return t.Fault(row, "%v", err)
+		}
+		return nil
 	})
+	if err == nil && t.Left.Cut > 0 {
+		return t.Fault(t.Left.Cut, "the last row is cut short; complete it, or end it with a line break if it is whole")
+	}
+	return err
 }
 
 func (s *Study) parseQuestion(fields map[string][]string, ids map[string]bool) (question, error) {

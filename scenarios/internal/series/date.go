@@ -1,6 +1,9 @@
 package series
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/orrery/orrery/internal/input/cell"
@@ -46,4 +49,52 @@ func (t *sheet) dates(cells []string, name, given string) ([]time.Time, error) {
 		dates[i], _ = instant(&stamps[i], order) // the order fits them all
 	}
 	return dates, nil
+}
+
+// areEpochs reports whether all cells are times since 1970 from 2001 on, and so too large for a count of anything else.
+func areEpochs(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(text string) bool {
+		at, ok := cell.Epoch(text)
+		return !ok || at.Year() < 2001 || at.Year() > 2100
+	})
+}
+
+func spellEpochs(cells []string) []string {
+	dates := make([]string, len(cells))
+	for i, text := range cells {
+		at, _ := cell.Epoch(text) // areEpochs has seen them
+		dates[i] = at.Format(time.RFC3339Nano)
+	}
+	return dates
+}
+
+// joinCalendar adds a column of dates if the table has columns for the year and the month, and
+// perhaps the day, hour and minute. It returns that column, or -1.
+func (t *sheet) joinCalendar() int {
+	var names []string
+	parts := [][]string{nil, nil, {"1"}, {"0"}, {"0"}}
+	for i, name := range []string{"year", "month", "day", "hour", "minute"} {
+		found := t.Matching(name)
+		if len(found) != 1 {
+			break
+		}
+		cells, err := t.cells(found[0])
+		if err != nil {
+			return -1
+		}
+		names, parts[i] = append(names, t.Names[found[0]]), cells
+	}
+	if len(names) < 2 {
+		return -1
+	}
+	dates := make([]string, len(t.places))
+	for i, row := range t.rows {
+		part := func(n int) string { return strings.TrimSuffix(parts[n][min(i, len(parts[n])-1)], ".0") }
+		dates[row] = fmt.Sprintf("%s-%s-%s %s:%02s", part(0), part(1), part(2), part(3), part(4))
+	}
+	if !cell.IsDate(dates[t.rows[len(t.rows)/2]]) { // the years of a model, say
+		return -1
+	}
+	t.Names, t.columns = append(slices.Clip(t.Names), strings.Join(names, "+")), append(t.columns, dates)
+	return len(t.Names) - 1
 }

@@ -14,6 +14,8 @@ import (
 // A sheet is a table's columns in memory, with the rows that are still in use.
 type sheet struct {
 	*table.Table
+	// Names has the table's columns, and after them any that were made of those.
+	Names   []string
 	columns [][]string // nil until loaded
 	places  []int      // each row's line or number
 	// decimalComma is set when some cell can only be a number with a decimal comma.
@@ -24,11 +26,11 @@ type sheet struct {
 
 // open reads a table. The name of one column helps to find a text file's header.
 func open(file *input.File, column string) (*sheet, error) {
-	source, err := table.Open(file, func(name string) bool { return column != "" && cell.Fold(name) == cell.Fold(column) })
+	source, err := table.Open(file, table.Hints{Expected: func(name string) bool { return column != "" && cell.Fold(name) == cell.Fold(column) }})
 	if err != nil {
 		return nil, err
 	}
-	t := &sheet{Table: source, columns: make([][]string, len(source.Names))}
+	t := &sheet{Table: source, Names: source.Names, columns: make([][]string, len(source.Names))}
 	// A binary table may be wide, and its columns can be read one by one.
 	if err := t.Scan(make([]bool, len(t.Names)), func(place int, cells []string) error {
 		t.rows, t.places = append(t.rows, len(t.rows)), append(t.places, place)
@@ -43,11 +45,16 @@ func open(file *input.File, column string) (*sheet, error) {
 	if t.rows == nil {
 		return nil, t.fault("the file has a header but no rows")
 	}
-	if file.Assumed != "" {
-		t.note("%s%s.", strings.ToUpper(file.Assumed[:1]), file.Assumed[1:])
+	if assumed := file.Assumed(); assumed != "" {
+		t.note("%s%s.", strings.ToUpper(assumed[:1]), assumed[1:])
 	}
-	if t.Aside > 0 {
-		t.note("Comments and repeated headers left out: %d.", t.Aside)
+	if t.Left.Comments > 0 {
+		t.note("Comments and repeated headers left out: %d.", t.Left.Comments)
+	}
+	if t.Left.Cut > 0 {
+		t.note("The last row, on line %d, is cut short, and was left out.", t.Left.Cut)
+	} else if t.Left.Doubtful > 0 {
+		t.note("On line %d, %s.", t.Left.Doubtful, table.MayBeCut)
 	}
 	return t, nil
 }

@@ -18,6 +18,7 @@ var (
 		"days", "day", "weeks", "week", "years", "year", "age", "tick", "step",
 	}
 	unitSuffix = regexp.MustCompile(`^ ?(\(.*\)|\[.*\]|s|ms|sec|min|h|d|utc|bp|ka|ma)?$`)
+	epochName  = regexp.MustCompile(`time|date|epoch|unix|^ts?$|^index$| at$`)
 	ageName    = regexp.MustCompile(`\b(age|bp|ago|ka|ma|depth)\b`)
 )
 
@@ -73,6 +74,9 @@ func (t *sheet) detectTime(taken []int) []int {
 		case isClock && timeOfDay < 0:
 			timeOfDay = column
 		}
+		if cell.Fold(name) == "index" && areEpochs(cells) { // pandas' JSON
+			r = slices.Index(timeNames, "date")
+		}
 		if r >= 0 && r < rank {
 			byName, rank = column, r
 		}
@@ -82,7 +86,10 @@ func (t *sheet) detectTime(taken []int) []int {
 		return []int{date, timeOfDay}
 	case date >= 0:
 		return []int{date}
-	case byName >= 0:
+	}
+	if joined := t.joinCalendar(); joined >= 0 {
+		return []int{joined}
+	} else if byName >= 0 {
 		return []int{byName}
 	}
 	return nil
@@ -107,7 +114,10 @@ func (t *sheet) readTimes(s *Series, columns []int, q Query) error {
 		s.TimeName += " (s)"
 		return t.addClocks(s, columns[0])
 	}
-	if _, isDate := parseDate(middle); !isDate {
+	if _, isDate := parseDate(middle); !isDate && q.TimeRuns == "" && epochName.MatchString(cell.Fold(s.TimeName)) && areEpochs(cells) {
+		t.note("Column %s counts from 1970.", s.TimeName)
+		cells = spellEpochs(cells)
+	} else if !isDate {
 		if !cell.IsNumber(middle) || len(columns) > 1 {
 			return t.faultAt(len(cells)/2, "%.60q in column %q is neither a date nor a lone number; name the time column with --time, or count rows with --time none",
 				middle, s.TimeName)

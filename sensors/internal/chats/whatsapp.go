@@ -114,8 +114,8 @@ type dialect struct {
 func surveyWhatsApp(file *input.File, sink *gather.Sink) (map[style]*dialect, error) {
 	dialects, total := map[style]*dialect{}, 0
 	var styles []style
-	if err := file.Lines(func(number int, line []byte) error {
-		h, ok := parseHeading(string(line[:min(len(line), 400)]))
+	if err := file.Lines(func(number int, line string) error {
+		h, ok := parseHeading(line[:min(len(line), 400)])
 		if !ok {
 			return nil
 		}
@@ -165,8 +165,8 @@ func WhatsApp(file *input.File, sink *gather.Sink) error {
 		return err
 	}
 	w := whatsApp{sink: sink, senders: map[string]bool{}}
-	if err := file.Lines(func(number int, bytes []byte) error {
-		line := strings.TrimRight(string(bytes), " \t")
+	if err := file.Lines(func(number int, line string) error {
+		line = strings.TrimRight(line, " \t")
 		h, ok := parseHeading(line + " ")
 		d := dialects[h.style]
 		switch {

@@ -28,7 +28,7 @@ func newNumberReader(p *plan) *numberReader {
 }
 
 func (n *numberReader) read(column int, text string) (v float64, ok bool, err error) {
-	text = withoutUnit(text)
+	text = cell.WithoutUnit(text)
 	if n.marks[column] == 0 && cell.HasMark(text) && cell.IsNumber(text) {
 		if n.marks[column], err = n.settle(column); err != nil {
 			return 0, false, err
@@ -45,16 +45,14 @@ func (n *numberReader) settle(column int) (byte, error) {
 	if !marks.Settled() {
 		if n.surveyed == nil {
 			n.surveyed = make([]cell.Marks, len(n.marks))
-			aside := t.Aside
 			if err := t.Scan(nil, func(row int, cells []string) error {
 				for i, text := range cells {
-					n.surveyed[i].See(withoutUnit(strings.TrimSpace(text)), row)
+					n.surveyed[i].See(cell.WithoutUnit(strings.TrimSpace(text)), row)
 				}
 				return nil
 			}); err != nil {
 				return 0, err
 			}
-			t.Aside = aside
 			n.commas = n.commas || slices.ContainsFunc(n.surveyed, func(m cell.Marks) bool { mark, _ := m.Mark(false); return mark == ',' })
 		}
 		marks = &n.surveyed[column]

@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -175,6 +176,7 @@ func (p *plan) infer() error {
 			p.taken[i], p.sensors = true, append(p.sensors, i)
 		}
 	}
+	p.partTwins()
 	if p.source == absent && p.sensors != nil {
 		p.source = p.claim(sources, varies)
 	}
@@ -183,6 +185,19 @@ func (p *plan) infer() error {
 			table.List(p.table.Names))
 	}
 	return nil
+}
+
+// partTwins renames columns of readings that share a name, which would make them one sensor.
+func (p *plan) partTwins() {
+	seen := map[string]bool{}
+	for _, column := range p.sensors {
+		name := &p.table.Names[column]
+		if seen[*name] {
+			*name = fmt.Sprint(*name, ".", column+1)
+			p.sink.Tally(0, 1, "columns of readings that repeat another's name, and were given their number after it")
+		}
+		seen[*name] = true
+	}
 }
 
 // describe tells the user how the columns were taken, and which were not.

@@ -24,11 +24,10 @@ type reader struct {
 	*plan
 	numbers *numberReader
 	when    timeReader
-	started bool
 
 	row   int
 	cells []string
-	base  event.Event // the row's time and id
+	at    time.Time
 	held  event.Event // the last stimulus
 }
 
@@ -59,7 +58,12 @@ func Read(t *table.Table, sink *gather.Sink, mapping *Mapping, shared bool) erro
 		return err
 	}
 	err = t.Scan(p.taken, r.read)
-	sink.Tally(0, t.Aside, "skipped comments and repeated headers")
+	sink.Tally(0, t.Left.Comments, "skipped comments and repeated headers")
+	if t.Left.Cut > 0 {
+		sink.Skip(t.Left.Cut, gather.CutShort)
+	} else if t.Left.Doubtful > 0 {
+		sink.Notice(t.Left.Doubtful, "%s", table.MayBeCut)
+	}
 	return err
 }
 
@@ -72,18 +76,12 @@ func (r *reader) cell(column int) string {
 
 func (r *reader) read(row int, cells []string) (err error) {
 	r.row, r.cells = row, cells
-	first := !r.started
-	r.started = true
-	var at time.Time
-	switch at, err = r.when(row, cells); {
+	switch r.at, err = r.when(row, cells); {
 	case err == nil:
 	case !errors.Is(err, errNoTime):
 		return err
 	case slices.ContainsFunc(cells[:min(2, len(cells))], cell.IsTotal), cell.IsTotal(cells[r.time]):
 		r.sink.Skip(row, "rows of totals")
-		return nil
-	case first && r.kind == absent && r.text == absent && !slices.ContainsFunc(cells, cell.IsNumber):
-		r.sink.Skip(row, "rows of units")
 		return nil
 	case r.kind == absent && slices.ContainsFunc(r.timeColumns(), func(column int) bool { return cell.Missing(strings.TrimSpace(cells[column])) }):
 		r.sink.Skip(row, "rows without a time")
@@ -92,7 +90,6 @@ func (r *reader) read(row int, cells []string) (err error) {
 		return r.table.Fault(row, "%q in column %q is not a time like the others; write it like 2025-03-01 09:00, or name another column with --map time=COLUMN",
 			gather.Clip(strings.TrimSpace(r.ofTime(cells, " "))), r.table.Names[r.time])
 	}
-	r.base = event.Event{Time: at, ID: r.cell(r.id)}
 	before := r.sink.Count + r.sink.Skipped
 	if r.kind != absent || r.only != "" && r.only != event.Sensor {
 		return r.stated()
@@ -105,7 +102,7 @@ func (r *reader) read(row int, cells []string) (err error) {
 
 // stated reads a row whose kind is given, and so must have that kind's fields.
 func (r *reader) stated() (err error) {
-	e := r.base
+	e := event.Event{Time: r.at, ID: r.cell(r.id)}
 	if e.Kind = r.only; r.kind != absent {
 		var ok bool
 		if e.Kind, ok = kindNamed(strings.TrimSpace(r.cell(r.kind))); !ok {
@@ -142,7 +139,10 @@ func (r *reader) stated() (err error) {
 			e.From = r.sender()
 		}
 	}
-	if err != nil {
+	if err != nil && r.row == r.table.Unended && r.sink.Count > 0 {
+		r.sink.Skip(r.row, gather.CutShort)
+		return nil
+	} else if err != nil {
 		return err
 	}
 	return r.sink.Add(&e, r.row)
@@ -210,7 +210,7 @@ func (r *reader) inferred() error {
 			return err
 		}
 	}
-	e := r.base
+	e := event.Event{Time: r.at, ID: r.cell(r.id)}
 	if e.Kind, e.Text = event.Message, r.cell(r.text); strings.TrimSpace(e.Text) == "" {
 		return nil
 	}
@@ -220,7 +220,7 @@ func (r *reader) inferred() error {
 
 // stimulus lets an empty cell keep its last level, as a stimulus does between events.
 func (r *reader) stimulus() (err error) {
-	e := r.base
+	e := event.Event{Time: r.at, ID: r.cell(r.id)}
 	e.Kind, e.Stress, e.Support = event.Stimulus, r.held.Stress, r.held.Support
 	hasStress, hasSupport := !cell.Missing(strings.TrimSpace(r.cell(r.stress))), !cell.Missing(strings.TrimSpace(r.cell(r.support)))
 	if !hasStress && !hasSupport {
@@ -265,7 +265,7 @@ func (r *reader) reading(column int, name string) error {
 	if source := strings.TrimSpace(r.cell(r.source)); source != "" {
 		name = source + "." + name
 	}
-	e := r.base
+	e := event.Event{Time: r.at, ID: r.cell(r.id)}
 	e.Kind, e.Name, e.Value = event.Sensor, name, v
 	return r.sink.Add(&e, r.row)
 }

@@ -1,11 +1,11 @@
 package columns
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/orrery/orrery/internal/input/cell"
 	"github.com/orrery/orrery/internal/input/table"
+	"github.com/orrery/orrery/sensors/internal/spool"
 	"github.com/orrery/orrery/sim/event"
 )
 
@@ -30,11 +30,9 @@ const (
 	sampleRows = 5000
 )
 
-var kinds = []event.Kind{event.Message, event.Speech, event.Scene, event.Stimulus, event.Sensor, event.Tool}
-
 func kindNamed(text string) (event.Kind, bool) {
-	for _, kind := range kinds {
-		if strings.EqualFold(text, string(kind)) {
+	for _, kind := range &spool.Kinds {
+		if len(text) == len(kind) && (text == string(kind) || strings.EqualFold(text, string(kind))) {
 			return kind, true
 		}
 	}
@@ -59,13 +57,13 @@ func survey(t *table.Table) (profiles []profile, rows int, err error) {
 
 func (p *profile) see(text string, row int) {
 	if p.present++; p.present == 1 {
-		p.first = text
+		p.first = strings.Clone(text)
 	}
 	if p.varies = p.varies || text != p.first; p.filled == sampleCells {
 		return
 	}
 	p.filled++
-	bare := withoutUnit(text)
+	bare := cell.WithoutUnit(text)
 	p.marks.See(bare, row)
 	v, number := cell.Number(bare, '.')
 	if !number {
@@ -102,16 +100,3 @@ func (p *profile) see(text string, row int) {
 
 // mostly reports whether a count is that of most of the filled cells.
 func (p *profile) mostly(count int) bool { return count > 0 && 2*count >= p.filled }
-
-// units are what people type after a reading.
-var units = []string{"%", "°C", "°F", "°", "ppm", "lux", "lx", "hPa", "kPa", "Pa", "dB", "bpm", "kWh", "kW", "W", "V", "kg", "km/h", "m/s", "mm", "cm"}
-
-func withoutUnit(text string) string {
-	if text == "" || text[len(text)-1]-'0' <= 9 {
-		return text
-	}
-	if i := slices.IndexFunc(units, func(u string) bool { return strings.HasSuffix(text, u) }); i >= 0 {
-		return strings.TrimSpace(strings.TrimSuffix(text, units[i]))
-	}
-	return text
-}

@@ -83,8 +83,14 @@ func (p *plan) dates() (timeReader, error) {
 	if seen && !column.Evident() && column.Given == "" {
 		p.sink.Notice(0, "dates were read as %s; --dates names another order", order.Words())
 	}
-	zone, _ := cell.Zone(namedZone.FindString(cell.Fold(name))) // nil unless the name has a good one
+	zone, _ := cell.Zone(namedZone.FindString(cell.Fold(name + " " + p.table.Unit(p.time)))) // nil unless the name has a good one
+	lone := len(p.timeColumns()) == 1
 	return func(row int, cells []string) (time.Time, error) {
+		if at, zoned, ok := cell.ISO(cells[p.time]); ok && lone && zoned {
+			return at, nil
+		} else if ok && lone && zone == nil {
+			return p.sink.Local(at, row), nil
+		}
 		s, ok := p.stamp(cells)
 		if !ok {
 			return time.Time{}, errNoTime
@@ -142,7 +148,7 @@ func (p *plan) stopwatch() timeReader {
 func (p *plan) counts(numbers *numberReader) (timeReader, error) {
 	c, name := &p.profiles[p.time], p.table.Names[p.time]
 	letters, suffix := key(name)
-	unit := cmp.Or(timeUnits[p.sink.TimeUnit], timeUnits[suffix], timeUnits[letters])
+	unit := cmp.Or(timeUnits[p.sink.TimeUnit], timeUnits[suffix], timeUnits[cell.Fold(p.table.Unit(p.time))], timeUnits[letters])
 	first, _ := cell.Number(strings.Replace(c.first, ",", ".", 1), '.')
 	serial := p.sink.TimeUnit == "spreadsheet"
 	if likely := unit == 0 && looksSerial(first) && !serial; likely && !strings.Contains(letters, "dat") {
@@ -155,6 +161,8 @@ func (p *plan) counts(numbers *numberReader) (timeReader, error) {
 	since1970 := !serial && c.mostly(c.epochs) && (unit == 0 || unit == cell.EpochUnit(first) || p.sink.TimeUnit == "" && first >= 1e9)
 	origin := time.Unix(0, 0).UTC()
 	switch {
+	case since1970 && p.sink.Zone != nil:
+		p.sink.Notice(0, "column %q counts from 1970 in UTC, so --timezone does not apply to it; pandas writes local times so, unless given date_format=\"iso\"", name)
 	case serial:
 		unit = 24 * time.Hour
 	case !since1970 && unit == 0:

@@ -37,7 +37,7 @@ func (p *plan) findTime() error {
 		}
 	}
 	timelike := slices.DeleteFunc(slices.Clone(p.letters), func(letters string) bool {
-		return !strings.Contains(letters, "time") && !strings.Contains(letters, "date") && !strings.Contains(letters, "stamp") && letters != "column1"
+		return !strings.Contains(letters, "time") && !strings.Contains(letters, "date") && !strings.Contains(letters, "stamp") && letters != "column1" && letters != "index"
 	})
 	try(usual["time"], timed)
 	try(usual["time"], epochs)
@@ -57,7 +57,7 @@ func (p *plan) findTime() error {
 	try(usual["time"], nil)
 	switch {
 	case p.time == absent && p.table.Format == "json" && p.table.Nested != nil:
-		return p.table.Fault(0, "no key holds the time, and %q is a list; %s", p.table.Nested[0], table.AsRecords)
+		return p.table.Fault(0, "no key holds the time, and %q is not read; save the table as a list with one object for each row, or as CSV", p.table.Nested[0])
 	case p.time == absent:
 		return p.table.Fault(0, "no column holds the time; name it with --map time=COLUMN, from %s", table.List(p.table.Names))
 	case p.clock == absent && (p.monthAndDay != nil || dates(&p.profiles[p.time])):

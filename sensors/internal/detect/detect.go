@@ -3,6 +3,8 @@ package detect
 
 import (
 	"bytes"
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -137,6 +139,29 @@ func firstObject(j *input.JSON, top, message keys) error {
 	})
 }
 
+// byColumns reports whether an object holds a table's columns, which may be named as any format's keys are.
+func byColumns(start []byte, top keys) (yes bool) {
+	kinds := slices.Compact(slices.Sorted(maps.Values(top)))
+	if len(kinds) > 0 && kinds[0] == 0 { // the start broke off after a key
+		kinds = kinds[1:]
+	}
+	if len(kinds) != 1 {
+		return false
+	}
+	j := input.NewJSON("", bytes.NewReader(start))
+	firstCell := func(named bool) error {
+		yes = named && j.Peek() != '{' && j.Peek() != '['
+		return table.Stop
+	}
+	_ = j.Object(func(string) error { // it stops at the first cell
+		if kinds[0] == '[' {
+			return cmp.Or(j.List(func() error { return firstCell(true) }), table.Stop)
+		}
+		return cmp.Or(j.Object(func(key string) error { return firstCell(table.IsIndex(key) || top.any("kind", "role")) }), table.Stop)
+	})
+	return yes
+}
+
 func ofJSON(start []byte) Kind {
 	j, top, message := input.NewJSON("", bytes.NewReader(start)), keys{}, keys{}
 	listed := j.Peek() == '['
@@ -144,6 +169,8 @@ func ofJSON(start []byte) Kind {
 	oneLine := !listed && (err != nil && !bytes.HasPrefix(start, []byte("{\n")) || j.Line == 1)
 	chat := top["messages"] == '['
 	switch {
+	case !listed && byColumns(start, top):
+		return Table
 	case top.any("kind") && oneLine && (top.any("time") || !top.any("timestamp", "date", "datetime", "ts", "t")):
 		return Lines
 	case top.any("kind"):

@@ -18,13 +18,17 @@ func (s *Sink) Origin() time.Time {
 	return defaultStart
 }
 
-// Moment places a stamp whose day is known. One without a zone is in the user's, or else in UTC.
+// Moment places a stamp whose day is known.
 func (s *Sink) Moment(day time.Time, stamp *cell.Stamp, line int) time.Time {
-	wall := day.Add(stamp.Clock)
-	switch {
-	case stamp.Zoned:
-		return wall.Add(-stamp.Offset)
-	case s.Zone == nil:
+	if stamp.Zoned {
+		return day.Add(stamp.Clock - stamp.Offset)
+	}
+	return s.Local(day.Add(stamp.Clock), line)
+}
+
+// Local places a time without a zone, which is given as if in UTC, in the user's zone if there is one.
+func (s *Sink) Local(wall time.Time, line int) time.Time {
+	if s.Zone == nil {
 		s.Tally(line, 1, "times that name no zone, read as UTC (--timezone names theirs)")
 		return wall
 	}

@@ -22,6 +22,9 @@ const (
 	maxTallies = 30 // notices with a count, for each source
 )
 
+// CutShort is what to Skip when a file ends within its last entry.
+const CutShort = "a last row that is cut short, as in a file that is still being written"
+
 // Settings are what the user said about the files.
 type Settings struct {
 	Conversation string
@@ -40,7 +43,6 @@ type Sink struct {
 
 	Count       int64
 	Skipped     int64 // entries of the input that gave no event
-	Kinds       map[event.Kind]int64
 	Sensors     map[string]bool
 	First, Last time.Time
 	Notices     []string
@@ -48,7 +50,9 @@ type Sink struct {
 	Conversations []string // all that were met
 	Chosen        string   // the one that was read, if only one was
 
+	kinds           [len(spool.Kinds)]int64
 	firstAt, lastAt place
+	horizon         int64 // the second up to which a later time is within the limits
 	source
 }
 
@@ -86,7 +90,7 @@ type tally struct {
 
 // New returns an empty Sink. Close its Events when done.
 func New(settings Settings) *Sink {
-	return &Sink{Settings: settings, Events: spool.New(spool.ChunkBytes), Kinds: map[event.Kind]int64{}, Sensors: map[string]bool{}}
+	return &Sink{Settings: settings, Events: spool.New(spool.ChunkBytes), Sensors: map[string]bool{}}
 }
 
 // Enter names the file that is being read, and whether it has rows in place of lines.
@@ -128,30 +132,18 @@ func (s *Sink) Skip(line int, what string) {
 
 // Add takes an event from a line of the current file.
 func (s *Sink) Add(e *event.Event, line int) error {
-	if want := CheckYear(e.Time); want != "" {
-		return s.Fault(line, "the time is %s; it must be %s", e.Time.Format(time.DateTime), want)
+	// Most events only move the end on.
+	if s.Count > 0 && !e.Time.Before(s.Last) && e.Time.Unix() < s.horizon {
+		s.Last, s.latest, s.lastAt = e.Time, e.Time, s.here(line)
+	} else if err := s.place(e.Time, line); err != nil {
+		return err
 	}
-	if s.Count == 0 || e.Time.Before(s.First) {
-		s.First, s.firstAt = e.Time, s.here(line)
-	}
-	if s.Count == 0 || e.Time.After(s.Last) {
-		s.Last, s.lastAt = e.Time, s.here(line)
-	}
-	if s.Last.Unix()-s.First.Unix() > maxYears*36525*864 {
-		other, when := s.firstAt, s.First
-		if e.Time.Equal(s.First) {
-			other, when = s.lastAt, s.Last
-		}
-		return s.Fault(line, "a trace may span %d years, and %s is further than that from another event (%v); correct the one that is wrong",
-			maxYears, e.Time.Format(time.DateOnly), other.fault("%s", when.Format(time.DateOnly)))
-	}
-	if !e.Time.Before(s.latest) {
-		s.latest = e.Time
-	} else if s.late++; s.late == 1 {
-		s.lateAt = s.here(line)
+	kind := slices.Index(spool.Kinds[:], e.Kind)
+	if kind < 0 {
+		return s.Fault(line, "unknown kind %q", Clip(string(e.Kind)))
 	}
 	s.Count++
-	s.Kinds[e.Kind]++
+	s.kinds[kind]++
 	if e.Kind == event.Sensor && !s.Sensors[e.Name] {
 		if s.Sensors[strings.Clone(e.Name)] = true; len(s.Sensors) > maxSensors {
 			return s.Fault(line, "there are over %d different sensor names, which is the limit; check which column holds the names", maxSensors)
@@ -160,10 +152,50 @@ func (s *Sink) Add(e *event.Event, line int) error {
 	return s.Events.Add(e)
 }
 
+// place checks a time against the others, and keeps the trace's ends.
+func (s *Sink) place(at time.Time, line int) error {
+	const maxSeconds = maxYears * 36525 * 864
+	if want := CheckYear(at); want != "" {
+		return s.Fault(line, "the time is %s; it must be %s", at.Format(time.DateTime), want)
+	}
+	if s.Count == 0 || at.Before(s.First) {
+		s.First, s.firstAt, s.horizon = at, s.here(line), min(at.Unix()+maxSeconds, until2262)
+	}
+	if s.Count == 0 || at.After(s.Last) {
+		s.Last, s.lastAt = at, s.here(line)
+	}
+	if s.Last.Unix()-s.First.Unix() > maxSeconds {
+		other, when := s.firstAt, s.First
+		if at.Equal(s.First) {
+			other, when = s.lastAt, s.Last
+		}
+		return s.Fault(line, "a trace may span %d years, and %s is further than that from another event (%v); correct the one that is wrong",
+			maxYears, at.Format(time.DateOnly), other.fault("%s", when.Format(time.DateOnly)))
+	}
+	if !at.Before(s.latest) {
+		s.latest = at
+	} else if s.late++; s.late == 1 {
+		s.lateAt = s.here(line)
+	}
+	return nil
+}
+
+// Kinds counts the events of each kind that there is.
+func (s *Sink) Kinds() map[event.Kind]int64 {
+	counts := map[event.Kind]int64{}
+	for i, count := range s.kinds {
+		if count > 0 {
+			counts[spool.Kinds[i]] = count
+		}
+	}
+	return counts
+}
+
+const from1678, until2262 = -9214560000, 9214646400 // in seconds since 1970
+
 // CheckYear keeps times within what int64 nanoseconds can count. If one is not,
 // it returns what it must be.
 func CheckYear(t time.Time) (want string) {
-	const from1678, until2262 = -9214560000, 9214646400
 	if s := t.Unix(); s < from1678 || s >= until2262 {
 		return "within the years 1678 to 2261"
 	}

@@ -1,18 +1,17 @@
 package lines
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/goccy/go-json/jsontext"
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/cell"
 	"github.com/orrery/orrery/sensors/internal/gather"
 	"github.com/orrery/orrery/sim/event"
 )
@@ -67,9 +66,9 @@ type record struct {
 
 type span struct{ start, end int }
 
-func fieldSpelled(name []byte) (field, bool) {
+func fieldSpelled(name string) (field, bool) {
 	for f, known := range &fieldNames {
-		if len(name) == len(known) && name[0] == known[0] && string(name) == known {
+		if len(name) == len(known) && name[0] == known[0] && name == known {
 			return field(f), true
 		}
 	}
@@ -77,21 +76,21 @@ func fieldSpelled(name []byte) (field, bool) {
 }
 
 // fieldNamed looks up a JSON string, whatever its letter case.
-func fieldNamed(key []byte) (field, bool) {
+func fieldNamed(key string) (field, bool) {
 	if f, ok := fieldSpelled(key[1 : len(key)-1]); ok {
 		return f, true
 	}
-	return fieldSpelled([]byte(plainWord(key)))
+	return fieldSpelled(plainWord(key))
 }
 
-func plainWord(quoted []byte) string {
+func plainWord(quoted string) string {
 	return strings.ToLower(strings.TrimSpace(input.Unquote(quoted)))
 }
 
-func (p *lineParser) raw(f field) []byte { return p.line[p.values[f].start:p.values[f].end] }
+func (p *lineParser) raw(f field) string { return p.line[p.values[f].start:p.values[f].end] }
 
 func (p *lineParser) wrong(f field, want string) error {
-	return p.fail(p.values[f].start, "%q is %s; it must be %s", fieldNames[f], gather.Clip(string(p.raw(f))), want)
+	return p.fail(p.values[f].start, "%q is %s; it must be %s", fieldNames[f], gather.Clip(p.raw(f)), want)
 }
 
 // parse makes p.event from p.line.
@@ -141,7 +140,7 @@ func (p *lineParser) shape() (shape, error) {
 		return shape{}, p.wrong(fieldKind, "text in quotes")
 	}
 	for _, s := range shapes {
-		if string(raw[1:len(raw)-1]) == string(s.kind) {
+		if raw[1:len(raw)-1] == string(s.kind) {
 			return s, nil
 		}
 	}
@@ -189,7 +188,7 @@ func (p *lineParser) set(f field) (err error) {
 			return p.wrong(f, "true or false, without quotes")
 		}
 	case fieldArgs:
-		args := jsontext.Value(bytes.Clone(raw))
+		args := jsontext.Value(raw)
 		if err := args.Compact(lineOptions...); err != nil {
 			return p.malformed(err)
 		}
@@ -200,30 +199,29 @@ func (p *lineParser) set(f field) (err error) {
 
 // text also takes a number as it is written, which ids and names often are.
 func (p *lineParser) text(f field) (string, error) {
-	switch raw := p.raw(f); jsontext.Value(raw).Kind() {
-	case '"':
+	switch raw := p.raw(f); {
+	case raw[0] == '"':
 		return input.Unquote(raw), nil
-	case '0':
-		return string(raw), nil
+	case raw[0] == '-', raw[0]-'0' <= 9:
+		return raw, nil
 	}
 	return "", p.wrong(f, "text in quotes")
 }
 
 func (p *lineParser) share(f field) (float64, error) {
-	v, err := strconv.ParseFloat(string(p.raw(f)), 64)
-	if err != nil || v < 0 || v > 1 {
+	v, ok := cell.Number(p.raw(f), '.')
+	if !ok || v < 0 || v > 1 {
 		return 0, p.wrong(f, "a number from 0 to 1, without quotes")
 	}
 	return math.Abs(v), nil // -0 would hash differently from 0
 }
 
-func numberOrFlag(raw []byte) (float64, bool) {
+func numberOrFlag(raw string) (float64, bool) {
 	switch raw[0] {
 	case 't':
 		return 1, true
 	case 'f':
 		return 0, true
 	}
-	v, err := strconv.ParseFloat(string(raw), 64)
-	return v, err == nil
+	return cell.Number(raw, '.')
 }

@@ -2,41 +2,59 @@
 package lines
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
-	"io"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/goccy/go-json/jsontext"
-
-	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/relay"
 	"github.com/orrery/orrery/internal/wording"
 	"github.com/orrery/orrery/sensors/internal/gather"
+	"github.com/orrery/orrery/sim/event"
 )
 
-const (
-	maxIgnored = 10 // notices about fields, of which there may be any number
-	// Example is the advice for a file that has no events.
-	Example = `write one event to a line, like {"time": "2025-03-01T09:00:00Z", "kind": "message", "from": "Ila", "text": "Hello"}`
-)
+// Example is the advice for a file that has no events.
+const Example = `write one event to a line, like {"time": "2025-03-01T09:00:00Z", "kind": "message", "from": "Ila", "text": "Hello"}`
+
+// batch is a block of lines, the first of which have become events.
+type batch struct {
+	events  []event.Event
+	numbers []int // of their lines
+	rest    input.Block
+}
 
 // Read gives the sink every event of a file.
 func Read(file *input.File, sink *gather.Sink) error {
-	p := &lineParser{name: file.Name, sink: sink}
-	p.decoder = jsontext.NewDecoder(&p.input)
-	if err := file.Lines(func(number int, line []byte) error {
-		if rest := bytes.TrimSpace(line); len(rest) == 0 || rest[0] == '`' && bytes.HasPrefix(rest, []byte("```")) {
-			return nil
+	blocks, err := file.Blocks()
+	if err != nil {
+		return err
+	}
+	defer blocks.Close()
+	p, before := newParser(file.Name, sink), sink.Count
+	fill := func(b *batch) (more bool, err error) {
+		b.rest, more, err = blocks.Next()
+		return more, err
+	}
+	if err := relay.Run(fill, (*batch).readAhead, func(b *batch) error {
+		for i := range b.events {
+			if err := sink.Add(&b.events[i], b.numbers[i]); err != nil {
+				return err
+			}
 		}
-		p.number, p.line = number, line
-		if err := p.parse(); err != nil {
-			return err
+		for b.rest.Text != "" {
+			var ended bool
+			if p.number, p.line, ended = b.rest.Cut(); isBlank(p.line) {
+				continue
+			}
+			err := p.parse()
+			if !ended && sink.Count > before && errors.Is(err, errLineEnds) {
+				sink.Skip(p.number, gather.CutShort)
+			} else if err != nil {
+				return err
+			} else if err := sink.Add(&p.event, p.number); err != nil {
+				return err
+			}
 		}
-		return sink.Add(&p.event, number)
+		return nil
 	}); err != nil {
 		return err
 	}
@@ -46,116 +64,24 @@ func Read(file *input.File, sink *gather.Sink) error {
 	return nil
 }
 
-// lineParser reads one line after another, reusing its memory.
-type lineParser struct {
-	name    string
-	sink    *gather.Sink
-	number  int
-	line    []byte
-	input   bytes.Buffer
-	decoder *jsontext.Decoder
-
-	record
-	ignored []ignoredField
-}
-
-type ignoredField struct {
-	key, subject, hint string
-	line, count        int
-}
-
-// fail reports a fault at a byte offset in the line.
-func (p *lineParser) fail(offset int, format string, args ...any) error {
-	column := 1 + utf8.RuneCount(p.line[:min(offset, len(p.line))])
-	return fault.At(p.name, p.number, column, format, args...)
-}
-
-// The parser checks for repeated fields itself, and the text is UTF-8 already. What
-// the second option still lets through is an escape for half a character.
-var lineOptions = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-
-// split finds where each field's value lies in the line.
-func (p *lineParser) split() error {
-	p.input = *bytes.NewBuffer(p.line)
-	d := p.decoder
-	d.Reset(&p.input, lineOptions...)
-	switch token, err := d.ReadToken(); {
-	case err == nil && token.Kind() == '[':
-		return p.fail(0, "this is a JSON list; write one event to a line, as jq -c '.[]' does")
-	case err != nil || token.Kind() != '{':
-		return p.fail(0, "this is not a JSON object; %s", Example)
-	}
-	p.given = 0
-	for seen := fieldSet(0); d.PeekKind() != '}'; {
-		key, err := d.ReadValue()
-		if err != nil {
-			return p.malformed(err)
-		}
-		key = p.line[int(d.InputOffset())-len(key) : d.InputOffset()]
-		value, err := d.ReadValue()
-		if err != nil {
-			return p.malformed(err)
-		}
-		start := int(d.InputOffset()) - len(value)
-		f, known := fieldNamed(key)
-		switch {
-		case !known:
-			p.ignoreUnknown(key)
+// readAhead stops at a line that must wait for its turn: one with a fault, a field to
+// be counted as ignored, or a local time, whose place may depend on those before it.
+func (b *batch) readAhead() {
+	b.events, b.numbers = b.events[:0], b.numbers[:0]
+	p := newParser("", nil)
+	for rest := b.rest; rest.Text != ""; b.rest = rest {
+		if p.number, p.line, _ = rest.Cut(); isBlank(p.line) {
 			continue
-		case seen.has(f):
-			return p.fail(start, "%s is given twice; keep one", key)
-		case value[0] != 'n': // a null is as good as absent
-			p.given |= 1 << f
-			p.values[f] = span{start, start + len(value)}
 		}
-		seen |= 1 << f
-	}
-	if _, err := d.ReadToken(); err != nil {
-		return p.malformed(err)
-	}
-	if end := int(d.InputOffset()); len(bytes.TrimSpace(p.line[end:])) > 0 {
-		return p.fail(end, "there is more after the event; write one event to a line, with no comma between")
-	}
-	return nil
-}
-
-func (p *lineParser) malformed(err error) error {
-	offset := len(p.line)
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset, err = min(int(syntax.ByteOffset), offset), syntax.Err
-	}
-	// Python writes these, though JSON has no such numbers.
-	word := len(bytes.TrimRight(p.line[:offset], "-nN"))
-	for _, name := range []string{"NaN", "Infinity", "-Infinity", "nan", "inf", "-inf"} {
-		if bytes.HasPrefix(p.line[word:], []byte(name)) {
-			return p.fail(word, "%s is not a finite number; give one, or drop the event", name)
+		if p.parse() != nil || p.ignored != nil {
+			return
 		}
+		b.events, b.numbers = append(b.events, p.event), append(b.numbers, p.number)
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return p.fail(offset, "malformed JSON: the line ends before the event does; %s", Example)
-	}
-	return p.fail(offset, "malformed JSON: %v", err)
 }
 
-func (p *lineParser) ignoreUnknown(key []byte) {
-	p.ignore(string(key), func() (string, string) {
-		name := input.Unquote(key)
-		return fmt.Sprintf("the unknown field %q was", gather.Clip(name)), fault.Suggest(name, fieldNames[:])
-	})
-}
-
-// ignore counts a field that was left out; describe is called for the first of its sort.
-func (p *lineParser) ignore(key string, describe func() (subject, hint string)) {
-	i := slices.IndexFunc(p.ignored, func(f ignoredField) bool { return f.key == key })
-	switch {
-	case i >= 0:
-	case len(p.ignored) < maxIgnored:
-		subject, hint := describe()
-		i, p.ignored = len(p.ignored), append(p.ignored, ignoredField{strings.Clone(key), subject, hint, p.number, 0})
-	case len(p.ignored) == maxIgnored:
-		i, p.ignored = maxIgnored, append(p.ignored, ignoredField{subject: "yet other fields were", line: p.number})
-	default:
-		i = maxIgnored
-	}
-	p.ignored[i].count++
+// isBlank reports whether a line is empty, or a code fence.
+func isBlank(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "" || strings.HasPrefix(line, "```")
 }

@@ -1,11 +1,12 @@
 package lines
 
-import "unicode/utf8"
+import "strings"
 
 // splitPlain is split for the lines that a long trace is made of: known fields,
-// each a number or a string without escapes. It is several times as fast as the
+// each a number, a null or a string without escapes. It is several times as fast as the
 // JSON decoder, to which it leaves every other line, and so every error.
-func (r *record) splitPlain(line []byte) bool {
+func (r *record) splitPlain(line string) bool {
+	var seen fieldSet
 	r.given = 0
 	i := skipSpaces(line, 0)
 	if at(line, i) != '{' {
@@ -17,19 +18,23 @@ func (r *record) splitPlain(line []byte) bool {
 			return false
 		}
 		f, known := fieldSpelled(line[start+1 : i-1])
-		if i = skipSpaces(line, i); !known || r.given.has(f) || at(line, i) != ':' {
+		if i = skipSpaces(line, i); !known || seen.has(f) || at(line, i) != ':' {
 			return false
 		}
 		if start = skipSpaces(line, i+1); at(line, start) == '"' {
 			i = plainString(line, start)
+		} else if strings.HasPrefix(line[start:], "null") {
+			i = start + len("null")
 		} else {
 			i = plainNumber(line, start)
 		}
 		if i < 0 {
 			return false
 		}
-		r.given |= 1 << f
-		r.values[f] = span{start, i}
+		if seen |= 1 << f; line[start] != 'n' {
+			r.given |= 1 << f
+			r.values[f] = span{start, i}
+		}
 		if i = skipSpaces(line, i); at(line, i) != ',' {
 			return at(line, i) == '}' && skipSpaces(line, i+1) == len(line)
 		}
@@ -37,14 +42,14 @@ func (r *record) splitPlain(line []byte) bool {
 }
 
 // at returns a byte of the line, or zero past its end.
-func at(line []byte, i int) byte {
+func at(line string, i int) byte {
 	if i < len(line) {
 		return line[i]
 	}
 	return 0
 }
 
-func skipSpaces(line []byte, i int) int {
+func skipSpaces(line string, i int) int {
 	for at(line, i) == ' ' {
 		i++
 	}
@@ -52,16 +57,14 @@ func skipSpaces(line []byte, i int) int {
 }
 
 // plainString returns the end of the string at start, or -1.
-func plainString(line []byte, start int) int {
+func plainString(line string, start int) int {
 	if at(line, start) != '"' {
 		return -1
 	}
-	var seen byte
-	for n, c := range line[start+1:] {
-		if c == '"' && (seen < utf8.RuneSelf || utf8.Valid(line[start+1:][:n])) {
-			return start + n + 2
-		}
-		if seen |= c; c < ' ' || c == '\\' || c == '"' {
+	for i := start + 1; i < len(line); i++ {
+		if c := line[i]; c == '"' {
+			return i + 1
+		} else if c < ' ' || c == '\\' {
 			break
 		}
 	}
@@ -69,7 +72,7 @@ func plainString(line []byte, start int) int {
 }
 
 // plainNumber returns the end of the JSON number at i, or -1.
-func plainNumber(line []byte, i int) int {
+func plainNumber(line string, i int) int {
 	if at(line, i) == '-' {
 		i++
 	}
@@ -91,7 +94,7 @@ func plainNumber(line []byte, i int) int {
 }
 
 // digits returns the end of one or more digits, or -1.
-func digits(line []byte, start int) int {
+func digits(line string, start int) int {
 	i := start
 	for at(line, i)-'0' <= 9 {
 		i++

@@ -12,22 +12,25 @@ const timeExample = `a date and time such as "2025-03-01T09:00:00Z", or a number
 
 // time reads RFC 3339, a near form of it, or a time since 1970.
 func (p *lineParser) time() (t time.Time, err error) {
-	raw := p.raw(fieldTime)
-	if raw[0] != '"' || t.UnmarshalJSON(raw) != nil {
-		text := input.Unquote(raw)
-		stamp, ok := cell.ParseStamp(text)
-		day, valid := stamp.Day("ymd", cell.Historic)
-		since, epoch := cell.Epoch(text)
-		switch {
-		case !ok && epoch:
-			t = since
-		case !ok || !valid || !stamp.YearFirst() || stamp.Unknown != "":
+	text := input.Unquote(p.raw(fieldTime))
+	if t, zoned, ok := cell.ISO(text); ok && zoned {
+		return t, nil
+	}
+	stamp, ok := cell.ParseStamp(text)
+	day, valid := stamp.Day("ymd", cell.Historic)
+	switch {
+	case !ok:
+		if t, ok = cell.Epoch(text); !ok {
 			return t, p.wrong(fieldTime, timeExample)
-		case !stamp.Zoned && p.sink.Zone == nil:
-			return t, p.wrong(fieldTime, "followed by its time zone, as Z for UTC or an offset such as +01:00, unless --timezone names it")
-		default:
-			t = p.sink.Moment(day, &stamp, p.number)
 		}
+	case !valid || !stamp.YearFirst() || stamp.Unknown != "":
+		return t, p.wrong(fieldTime, timeExample)
+	case stamp.Zoned:
+		t = day.Add(stamp.Clock - stamp.Offset)
+	case p.sink == nil || p.sink.Zone == nil:
+		return t, p.wrong(fieldTime, "followed by its time zone, as Z for UTC or an offset such as +01:00, unless --timezone names it")
+	default:
+		t = p.sink.Moment(day, &stamp, p.number)
 	}
 	if want := gather.CheckYear(t); want != "" {
 		return t, p.wrong(fieldTime, want)

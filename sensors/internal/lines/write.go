@@ -2,7 +2,6 @@ package lines
 
 import (
 	"strconv"
-	"time"
 
 	"github.com/goccy/go-json/jsontext"
 
@@ -11,20 +10,14 @@ import (
 
 // Append adds an event's line, which Read turns into the same event again.
 func Append(out []byte, e *event.Event) []byte {
-	out = e.Time.AppendFormat(append(out, `{"time":"`...), time.RFC3339Nano)
+	out = appendTime(append(out, `{"time":"`...), e.Time)
 	out = append(append(append(out, `","kind":"`...), e.Kind...), '"')
 	text := func(key, value string, needed bool) {
 		if needed || value != "" {
 			out, _ = jsontext.AppendQuote(append(out, key...), value) // what is not UTF-8 becomes U+FFFD
 		}
 	}
-	number := func(key string, v float64) {
-		format := byte('f')
-		if size := max(v, -v); size >= 1e21 || size < 1e-6 && v != 0 {
-			format = 'e'
-		}
-		out = strconv.AppendFloat(append(out, key...), v, format, -1, 64)
-	}
+	number := func(key string, v float64) { out = appendNumber(append(out, key...), v) }
 	text(`,"id":`, e.ID, false)
 	switch e.Kind {
 	case event.Stimulus:

@@ -22,10 +22,11 @@ const ChunkBytes = 4 << 20
 
 // Spool takes events until Seal, and gives passes over them after it.
 type Spool struct {
-	limit   int
-	chunk   []byte
-	entries []entry
-	sorted  []byte // scratch for a chunk that came out of order
+	limit    int
+	chunk    []byte
+	entries  []entry
+	unsorted bool
+	sorted   []byte // scratch for a chunk that came out of order
 
 	file  *os.File // nil while everything fits in one chunk
 	named bool     // the file is still in its folder
@@ -49,7 +50,9 @@ func New(chunkBytes int) *Spool { return &Spool{limit: chunkBytes} }
 func (s *Spool) Add(e *event.Event) error {
 	start := len(s.chunk)
 	s.chunk = appendRecord(s.chunk, e)
-	s.entries = append(s.entries, entry{e.Time.UnixNano(), int32(start), int32(len(s.chunk))})
+	at := recordTime(s.chunk[start:])
+	s.unsorted = s.unsorted || start > 0 && at < s.entries[len(s.entries)-1].time
+	s.entries = append(s.entries, entry{at, int32(start), int32(len(s.chunk))})
 	if len(s.chunk) < s.limit {
 		return nil
 	}
@@ -63,9 +66,8 @@ func (s *Spool) endRun() []byte {
 	if len(records) == 0 {
 		return nil
 	}
-	order := func(a, b entry) int { return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.start, b.start)) }
-	if !slices.IsSortedFunc(s.entries, order) {
-		slices.SortFunc(s.entries, order)
+	if s.unsorted {
+		slices.SortFunc(s.entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.start, b.start)) })
 		s.sorted = slices.Grow(s.sorted[:0], len(records))
 		for _, e := range s.entries {
 			s.sorted = append(s.sorted, records[e.start:e.end]...)
@@ -82,7 +84,7 @@ func (s *Spool) endRun() []byte {
 	current := &s.runs[len(s.runs)-1]
 	current.end += int64(len(records))
 	current.lastTime = s.entries[len(s.entries)-1].time
-	s.chunk, s.entries = s.chunk[:0], s.entries[:0]
+	s.chunk, s.entries, s.unsorted = s.chunk[:0], s.entries[:0], false
 	return records
 }
 

@@ -22,7 +22,7 @@ func TestAnyChunkSizeGivesAStableSort(t *testing.T) {
 		var events []event.Event
 		for i := range 600 {
 			events = append(events, event.Event{
-				Time: time.Unix(int64(i/9-random.IntN(jitter)), 1).UTC(), Kind: kinds[i%len(kinds)], ID: fmt.Sprint(i),
+				Time: time.Unix(int64(i/9-random.IntN(jitter)), 1).UTC(), Kind: Kinds[i%len(Kinds)], ID: fmt.Sprint(i),
 				From: "f"[:i%2], Text: strings.Repeat("é", i%200), Name: "n"[:i%2], Args: "{}",
 				Stress: random.Float64(), Support: float64(i % 2), Value: -float64(i), OK: i%3 == 0,
 			})
@@ -41,6 +41,14 @@ func TestAnyChunkSizeGivesAStableSort(t *testing.T) {
 			}
 			if spilled := s.file != nil; spilled != (chunk < ChunkBytes) || (jitter == 1 && len(s.runs) != 1) {
 				t.Errorf("chunk %d, jitter %d: spilled %v, in %d runs", chunk, jitter, spilled, len(s.runs))
+			}
+			var encoded, wanted strings.Builder
+			for _, e := range want {
+				fmt.Fprintln(&wanted, e)
+			}
+			n, err := s.Encode(&encoded, func(out []byte, e *event.Event) []byte { return fmt.Appendln(out, *e) })
+			if err != nil || encoded.String() != wanted.String() || n != int64(wanted.Len()) {
+				t.Errorf("chunk %d, jitter %d: the %d bytes that were encoded are not the events in order; %v", chunk, jitter, n, err)
 			}
 			passes := []event.Source{s.Source(), s.Source()}
 			for i := range 2 * len(want) {
