@@ -4,11 +4,11 @@ package affect
 
 import (
 	"math"
+	"slices"
 
 	"github.com/orrery/orrery/actor/internal/digest"
 	"github.com/orrery/orrery/actor/internal/num"
 	"github.com/orrery/orrery/kernels/exact"
-	"github.com/orrery/orrery/sim/world"
 )
 
 // Params are the field's constants.
@@ -35,7 +35,7 @@ type Packet struct {
 // Field is the packets that are still alive, oldest first. It changes only by Add.
 type Field struct {
 	packets []Packet
-	sum     digest.Sum
+	sum     digest.Running[Packet]
 }
 
 // A packet is dropped when it is this faint, or when this many are newer.
@@ -44,22 +44,14 @@ const (
 	maxPackets = 256
 )
 
-var packetCodec = world.NewCodec[Packet]()
-
 // NewField returns a field of the given packets.
-func NewField(packets []Packet) *Field {
-	f := &Field{packets: packets}
-	for i := range packets {
-		f.sum.Add(packetCodec.Append(nil, &packets[i]))
-	}
-	return f
-}
+func NewField(packets []Packet) *Field { return &Field{packets: packets} }
 
 // Packets returns the packets, for reading.
 func (f *Field) Packets() []Packet { return f.packets }
 
 // Digest summarises the packets.
-func (f *Field) Digest() digest.Sum { return f.sum }
+func (f *Field) Digest() digest.Sum { return f.sum.Sum(slices.Values(f.packets)) }
 
 // Next returns the packet that an emotion felt at a place would leave.
 func (f *Field) Next(p *Params, emotion, place num.Vec, memory uint64) Packet {
@@ -87,14 +79,14 @@ func intensity(offset num.Vec) (sum float64) {
 // Add deposits a packet and drops the oldest that have died away.
 func (f *Field) Add(packet Packet) {
 	f.packets = append(f.packets, packet)
-	f.sum.Add(packetCodec.Append(nil, &packet))
+	f.sum.Add(packet)
 	for {
 		oldest := &f.packets[0]
 		age := float64(packet.Number - oldest.Number)
 		if len(f.packets) <= maxPackets && oldest.Amplitude*exact.Exp(-oldest.Decay*age) >= faintest {
 			return
 		}
-		f.sum.Remove(packetCodec.Append(nil, oldest))
+		f.sum.Remove(*oldest)
 		f.packets = f.packets[1:]
 	}
 }

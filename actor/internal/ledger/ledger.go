@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/actor/internal/digest"
-	"github.com/orrery/orrery/sim/world"
 )
 
 // Params are the ledger's.
@@ -24,7 +23,7 @@ type Entry struct {
 type Ledger struct {
 	entries []Entry
 	at      map[uint64]int
-	sum     digest.Sum
+	sum     digest.Running[Entry]
 }
 
 // New returns a ledger of the given entries.
@@ -53,14 +52,14 @@ func (l *Ledger) Put(e Entry) {
 	case l.entries[at].Answered:
 		return
 	default:
-		l.sum.Remove(world.Marshal(l.entries[at]))
+		l.sum.Remove(l.entries[at])
 		l.entries[at] = e
 	}
-	l.sum.Add(world.Marshal(e))
+	l.sum.Add(e)
 }
 
 // All returns a copy of the entries.
 func (l *Ledger) All() []Entry { return slices.Clone(l.entries) }
 
 // Digest summarises the entries.
-func (l *Ledger) Digest() digest.Sum { return l.sum }
+func (l *Ledger) Digest() digest.Sum { return l.sum.Sum(slices.Values(l.entries)) }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/actor/internal/digest"
-	"github.com/orrery/orrery/sim/world"
 )
 
 // Key is one or two content handles.
@@ -21,7 +20,7 @@ type Row[V comparable] struct {
 // Table maps keys to values, and keeps its digest up to date. The zero value stands for no entry.
 type Table[V comparable] struct {
 	rows map[Key]V
-	sum  digest.Sum
+	sum  digest.Running[Row[V]]
 }
 
 // NewTable returns a table of some rows.
@@ -40,25 +39,29 @@ func (t *Table[V]) Get(key Key) V { return t.rows[key] }
 func (t *Table[V]) Len() int { return len(t.rows) }
 
 // Digest summarises the entries.
-func (t *Table[V]) Digest() digest.Sum { return t.sum }
+func (t *Table[V]) Digest() digest.Sum { return t.sum.Sum(t.all) }
 
 // Put sets a key's value.
 func (t *Table[V]) Put(key Key, value V) {
 	if old, ok := t.rows[key]; ok {
-		t.sum.Remove(world.Marshal(Row[V]{key, old}))
+		t.sum.Remove(Row[V]{key, old})
 		delete(t.rows, key)
 	}
 	if value != *new(V) {
-		t.sum.Add(world.Marshal(Row[V]{key, value}))
+		t.sum.Add(Row[V]{key, value})
 		t.rows[key] = value
 	}
 }
 
-// Rows lists the entries in order of key.
-func (t *Table[V]) Rows() (rows []Row[V]) {
+func (t *Table[V]) all(yield func(Row[V]) bool) {
 	for key, value := range t.rows {
-		rows = append(rows, Row[V]{key, value})
+		if !yield(Row[V]{key, value}) {
+			return
+		}
 	}
-	slices.SortFunc(rows, func(a, b Row[V]) int { return slices.Compare(a.Key[:], b.Key[:]) })
-	return rows
+}
+
+// Rows lists the entries in order of key.
+func (t *Table[V]) Rows() []Row[V] {
+	return slices.SortedFunc(t.all, func(a, b Row[V]) int { return slices.Compare(a.Key[:], b.Key[:]) })
 }

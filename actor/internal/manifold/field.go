@@ -8,21 +8,19 @@ import (
 	"github.com/orrery/orrery/actor/internal/digest"
 	"github.com/orrery/orrery/actor/internal/num"
 	"github.com/orrery/orrery/kernels"
-	"github.com/orrery/orrery/sim/world"
 )
 
 // Field is a collection of points, numbered from 0 in order of forming. It
 // changes only by Apply.
 type Field struct {
 	points []Point
-	sum    digest.Sum
+	sum    digest.Running[member]
 
 	// Caches, rebuilt from the points and never hashed.
 	index    *kernels.Index
 	ids      map[uint64]uint32   // by key
 	asserted map[uint64]uint32   // by assertion; may list a belief that has a later one
 	due      map[uint64][]uint32 // by pulse; may list a point that has since moved on
-	scratch  []byte
 }
 
 // NewField returns a field of the given points.
@@ -59,7 +57,15 @@ func (f *Field) Asserted(assertion uint64) uint64 {
 }
 
 // Digest summarises the points.
-func (f *Field) Digest() digest.Sum { return f.sum }
+func (f *Field) Digest() digest.Sum {
+	return f.sum.Sum(func(yield func(member) bool) {
+		for id := range f.points {
+			if !yield(member{uint32(id), f.points[id]}) {
+				return
+			}
+		}
+	})
+}
 
 // Backend names the kernels that search the field.
 func (f *Field) Backend() kernels.Backend { return f.index.Backend() }
@@ -76,12 +82,10 @@ func (p *Point) check() error {
 	return nil
 }
 
-var pointCodec = world.NewCodec[Point]()
-
-// member returns a point's hashed form, which lasts until the next call.
-func (f *Field) member(id uint32, p *Point) []byte {
-	f.scratch = pointCodec.Append(append(f.scratch[:0], byte(id), byte(id>>8), byte(id>>16), byte(id>>24)), p)
-	return f.scratch
+// member is a point as it is hashed.
+type member struct {
+	id    uint32
+	point Point
 }
 
 // put stores a point that has passed its check.
@@ -90,13 +94,13 @@ func (f *Field) put(p *Point) {
 	var old Point
 	if known {
 		old = f.points[id]
-		f.sum.Remove(f.member(id, &old))
+		f.sum.Remove(member{id, old})
 		f.points[id] = *p
 	} else {
 		id = uint32(len(f.points))
 		f.ids[p.Key], f.points = id, append(f.points, *p)
 	}
-	f.sum.Add(f.member(id, p))
+	f.sum.Add(member{id, *p})
 	if p.Assertion != 0 {
 		f.asserted[p.Assertion] = id
 	}

@@ -6,12 +6,12 @@ package pheromone
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/orrery/orrery/actor/internal/digest"
 	"github.com/orrery/orrery/actor/internal/num"
 	"github.com/orrery/orrery/kernels/exact"
-	"github.com/orrery/orrery/sim/world"
 )
 
 // Params are the pheromones' constants.
@@ -57,7 +57,7 @@ func (t Trail) Mentioned(p *Params, now int64) Trail {
 // Trails is the trails by concept. It changes only by Put.
 type Trails struct {
 	trails map[uint64]Trail
-	sum    digest.Sum
+	sum    digest.Running[Trail]
 }
 
 // New returns a collection of the given trails.
@@ -85,7 +85,7 @@ func (t *Trails) All() []Trail {
 }
 
 // Digest summarises the trails.
-func (t *Trails) Digest() digest.Sum { return t.sum }
+func (t *Trails) Digest() digest.Sum { return t.sum.Sum(maps.Values(t.trails)) }
 
 // Slept returns the trails that sleep changes: those mentioned are reinforced,
 // and those too faint come back blank.
@@ -102,17 +102,15 @@ func (t *Trails) Slept(p *Params, now int64) (changed []Trail) {
 	return changed
 }
 
-var trailCodec = world.NewCodec[Trail]()
-
 // Put stores trails, and drops those that are blank.
 func (t *Trails) Put(trails []Trail) {
 	for _, trail := range trails {
 		if old, ok := t.trails[trail.Concept]; ok {
-			t.sum.Remove(trailCodec.Append(nil, &old))
+			t.sum.Remove(old)
 			delete(t.trails, trail.Concept)
 		}
 		if trail.Strength > 0 || trail.Mentions > 0 {
-			t.sum.Add(trailCodec.Append(nil, &trail))
+			t.sum.Add(trail)
 			t.trails[trail.Concept] = trail
 		}
 	}
