@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/sim/internal/content"
@@ -26,13 +25,6 @@ type briefing struct {
 	context int64       // tokens of the summary and the history
 }
 
-func moment(nanoseconds int64) time.Time {
-	if nanoseconds == 0 {
-		return time.Time{}
-	}
-	return time.Unix(0, nanoseconds).UTC()
-}
-
 // assemble turns handles back into the texts that a mind is shown.
 func (t *thinker) assemble(ctx context.Context, brief *actor.Brief) (*briefing, error) {
 	h, c := t.host, &brief.Context
@@ -41,7 +33,7 @@ func (t *thinker) assemble(ctx context.Context, brief *actor.Brief) (*briefing, 
 		return nil, err
 	}
 	b := &briefing{
-		Briefing: mind.Briefing{Time: time.Unix(0, brief.Time).UTC(), Dice: brief.Dice, Identity: t.premise, Tools: box.Offers(brief.Toolsets.Engaged)},
+		Briefing: mind.Briefing{Time: timeOf(brief.Time), Dice: brief.Dice, Identity: t.premise, Tools: box.Offers(brief.Toolsets.Engaged)},
 		sources:  handlesOf(&brief.Cue), request: brief.Request != 0, context: c.Tokens + c.SummaryTokens,
 	}
 	for _, name := range brief.Actions {
@@ -174,7 +166,7 @@ func (r *reading) annotation(cue *actor.Cue, news uint64) string {
 		if response.News != news {
 			continue
 		}
-		remark := fmt.Sprintf("[memory: I already responded to %q on %s]", strings.TrimPrefix(r.item(response.ID).Text, idMark), moment(response.Time).Format("2006-01-02 15:04"))
+		remark := fmt.Sprintf("[memory: I already responded to %q on %s]", strings.TrimPrefix(r.item(response.ID).Text, idMark), timeOf(response.Time).Format("2006-01-02 15:04"))
 		if !slices.Contains(remarks, remark) {
 			remarks = append(remarks, remark)
 		}
@@ -188,8 +180,11 @@ var stepsCodec = world.NewCodec[[]mind.Step]()
 func (r *reading) shown(shown *actor.Shown) mind.Item {
 	kept := r.item(shown.Content)
 	item := mind.Item{
-		Kind: mind.Kind(shown.Kind), Text: kept.Text, From: kept.From, Time: moment(shown.Time),
+		Kind: mind.Kind(shown.Kind), Text: kept.Text, From: kept.From,
 		Status: shown.Status, Source: shown.Element, Via: shown.Via,
+	}
+	if shown.Time != 0 {
+		item.Time = timeOf(shown.Time)
 	}
 	if shown.Source != 0 {
 		item.Source = keyOf(shown.Source)

@@ -238,7 +238,7 @@ func (f *fork) Next() (event.Event, error) {
 			continue
 		}
 		return event.Event{
-			Time: time.Unix(0, step.Time).UTC(), Kind: was.Kind, ID: was.ID, From: said.From, Text: said.Text,
+			Time: timeOf(step.Time), Kind: was.Kind, ID: was.ID, From: said.From, Text: said.Text,
 			Stress: was.Stress, Support: was.Support, Name: was.Name, Value: was.Value, Args: said.Args, OK: was.OK,
 		}, err
 	}

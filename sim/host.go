@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/sim/internal/content"
+	"github.com/orrery/orrery/sim/internal/prose"
 	"github.com/orrery/orrery/sim/world"
 )
 
@@ -111,7 +111,7 @@ func (h *host) perceive(ctx context.Context, request actor.Request) (actor.Perce
 	percept := actor.Percept{
 		Content: request.Content, Origin: actor.Origin(item.Origin), Position: position,
 		Emotions: reading.Emotions, Stress: reading.Stress, Support: reading.Support,
-		Question: strings.ContainsAny(item.Text, "?？؟"),
+		Question: prose.Questions(item.Text),
 	}
 	for _, word := range actor.KeyWords(item.Text) {
 		concept, err := h.contents.Word(word, request.Content)

@@ -120,7 +120,7 @@ func Inspect(ctx context.Context, dir string, tick uint64, options Options) (*In
 }
 
 func (in *Inspection) readStep(a *archive, step *journal.Step) error {
-	in.World, in.Time = step.World, time.Unix(0, step.Time).UTC()
+	in.World, in.Time = step.World, timeOf(step.Time)
 	if ev := &step.Event; ev.Kind != "" {
 		said, err := a.contents.Get(ev.Content)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/nexus"
 	"github.com/orrery/orrery/sim/internal/dream"
+	"github.com/orrery/orrery/sim/internal/prose"
 	"github.com/orrery/orrery/sim/mind"
 )
 
@@ -24,7 +25,7 @@ type beliefIndex struct {
 // cue is what brings a belief up.
 type cue struct {
 	content uint64
-	term    string   // an anchor's, or a lesson's tool, as dream.Spaced gives it
+	term    string   // an anchor's, or a lesson's tool, as prose.Spaced gives it
 	goal    []string // the stems of the request that a lesson came from
 	sources []uint64
 }
@@ -46,7 +47,7 @@ func (x *beliefIndex) catchUp(l *learning) error {
 			return err
 		}
 		b := labelOf(&item)
-		if term := dream.Spaced(b.Term); held.Category.Inner() {
+		if term := prose.Spaced(b.Term); held.Category.Inner() {
 			x.anchors = append(x.anchors, cue{content: held.Content, term: term, sources: item.Sources})
 		}
 		if b.Tool == "" {
@@ -57,7 +58,7 @@ func (x *beliefIndex) catchUp(l *learning) error {
 			return err
 		}
 		x.tools[held.Content] = b.Tool
-		x.lessons = append(x.lessons, cue{content: held.Content, term: dream.Spaced(b.Tool), goal: dream.Stems(request.Text)})
+		x.lessons = append(x.lessons, cue{content: held.Content, term: prose.Spaced(b.Tool), goal: dream.Stems(request.Text)})
 	}
 	return nil
 }
@@ -86,7 +87,7 @@ func (l *learning) items(ctx context.Context, text string, vector []float32) (it
 		return nil, err
 	}
 	if len(l.index.anchors)+len(l.index.lessons) > 0 {
-		spaced, stems := dream.Spaced(text), dream.Stems(text)
+		spaced, stems := prose.Spaced(text), dream.Stems(text)
 		named := func(c *cue) bool { return len(c.term) > 2 && strings.Contains(spaced, c.term) }
 		if p.Memory.Beliefs {
 			items, err = l.cued(items, l.index.anchors, mind.Anchor, mostAnchors, named)

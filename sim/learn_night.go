@@ -11,6 +11,7 @@ import (
 	"github.com/orrery/orrery/nexus"
 	"github.com/orrery/orrery/sim/internal/content"
 	"github.com/orrery/orrery/sim/internal/dream"
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // night is the Dream Engine and then the Nexus's maintenance, as one effect. Every
@@ -195,7 +196,7 @@ func (d *dreaming) heard(sources []uint64) (string, error) {
 			return "", err
 		}
 		if item.Kind == content.Said || isCall(&item) {
-			words.WriteString(dream.Spaced(item.Text))
+			words.WriteString(prose.Spaced(item.Text))
 		}
 		sources = append(slices.Clip(sources), item.Sources...)
 	}

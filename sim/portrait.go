@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/sim/internal/content"
@@ -145,7 +144,7 @@ func (p *portrait) lines(mentions []mention) []view.Line {
 func (p *portrait) line(m mention) view.Line {
 	item := p.item(m.Content)
 	line := view.Line{
-		Tick: m.Tick, Time: time.Unix(0, m.Time).UTC(), Kind: m.Kind, Who: cmp.Or(m.Label, item.From), Text: item.Text,
+		Tick: m.Tick, Time: timeOf(m.Time), Kind: m.Kind, Who: cmp.Or(m.Label, item.From), Text: item.Text,
 		Failed: actor.Origin(item.Origin) == actor.FromFailedTool, Erased: item.Erased,
 	}
 	switch m.Kind {

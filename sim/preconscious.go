@@ -112,7 +112,10 @@ func (r *reading) ambient(s *actor.Stirring, cue prose.Terms) (candidates []prec
 
 // memoryItem describes a stored text. What a tool gave is from that tool, and a thought is from nobody else.
 func memoryItem(kept *content.Item) mind.Item {
-	item := mind.Item{Kind: mind.Memory, Text: kept.Text, From: kept.From, Time: moment(kept.Time)}
+	item := mind.Item{Kind: mind.Memory, Text: kept.Text, From: kept.From}
+	if kept.Time != 0 {
+		item.Time = timeOf(kept.Time)
+	}
 	if actor.Origin(kept.Origin) == actor.FromThought {
 		item.Status = "my own " + kept.Form
 	}

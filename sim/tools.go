@@ -121,7 +121,7 @@ func (t *tools) run(ctx context.Context, errand actor.Errand) (outcome actor.Out
 	}
 
 	var r result
-	now := time.Unix(0, errand.Time).UTC()
+	now := timeOf(errand.Time)
 	switch {
 	case tool.Builtin:
 		r, err = t.builtin(ctx, &errand, call, args, &outcome)

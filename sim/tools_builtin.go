@@ -52,7 +52,7 @@ func (r *reading) answered(call *actor.Call, latest uint64) (uint64, content.Ite
 const sentMark = "said to "
 
 func (t *tools) speak(ctx context.Context, errand *actor.Errand, call mind.Call, args toolbox.Args) (said result, err error) {
-	u := mind.Utterance{Time: time.Unix(0, errand.Time).UTC(), To: args.Text("to"), Text: args.Text("text")}
+	u := mind.Utterance{Time: timeOf(errand.Time), To: args.Text("to"), Text: args.Text("text")}
 	if call.Name == mind.Reply {
 		r := t.host.verbatim()
 		handle, message := r.answered(&errand.Call, errand.Latest)
@@ -86,7 +86,7 @@ func (t *tools) recall(ctx context.Context, errand *actor.Errand, query string) 
 		return result{text: nothing, ok: true}, nil
 	}
 	r := t.host.verbatim()
-	candidates, err := t.host.memory.search(ctx, r, nexus.Query{Text: prose.Clip(query, 1000), From: self, Time: time.Unix(0, errand.Time).UTC(), Limit: 5}, errand.Memory.Beliefs, true)
+	candidates, err := t.host.memory.search(ctx, r, nexus.Query{Text: prose.Clip(query, 1000), From: self, Time: timeOf(errand.Time), Limit: 5}, errand.Memory.Beliefs, true)
 	lines := make([]string, len(candidates))
 	for i, c := range candidates {
 		c.Text = prose.Clip(c.Text, 200)

@@ -55,8 +55,8 @@ func openRequest(b *Briefing) (request Event, done []Step, open bool) {
 
 func respond(b *Briefing, message Event, done []Step) Answer {
 	said := parse(message.Text)
-	if said.asks && len(done) == 0 {
-		if text, known := answerFrom(b, &said, message.From); known && !said.wishes {
+	if said.Question && len(done) == 0 {
+		if text, known := answerFrom(b, &said, message.From); known && !said.Wish {
 			return replyTo(b, message, text)
 		}
 	}
@@ -69,9 +69,9 @@ func respond(b *Briefing, message Event, done []Step) Answer {
 		return answer
 	}
 	switch {
-	case said.asks || said.wishes && len(said.terms) > 0:
+	case said.Question || said.Wish && len(said.terms) > 0:
 		text, known := answerFrom(b, &said, message.From)
-		if !known && !said.asks {
+		if !known && !said.Question {
 			text = "I have no tool for that."
 		}
 		return replyTo(b, message, text)

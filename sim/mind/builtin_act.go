@@ -75,9 +75,9 @@ func (j *job) wanted() bool {
 	switch {
 	case len(j.done) > 0:
 		return true
-	case j.request.wishes:
+	case j.request.Wish:
 		return j.goal != nil || j.recipe != nil
-	case j.request.asks:
+	case j.request.Question:
 		return j.goal != nil && prose.Among(j.request.terms, j.goal.name) > 0 && !j.request.has("did")
 	}
 	return commands || (j.goal != nil || j.recipe != nil) && prose.Asks(j.request.text) && !j.request.has("that")

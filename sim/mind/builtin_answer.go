@@ -83,7 +83,7 @@ func withStatus(all []passage, status string) []passage {
 // states reports whether an item says that something is so. Questions and requests do not.
 func states(item *Item) bool {
 	said := parse(item.Text)
-	return len(item.Steps) > 0 || !said.asks && !said.wishes && item.Text != unknown
+	return len(item.Steps) > 0 || !said.Question && !said.Wish && item.Text != unknown
 }
 
 // passages lists the texts of a briefing.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/actor"
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // Belief is one that the actor holds, or that tonight has formed.
@@ -118,7 +119,7 @@ func (e *Engine) consider(c candidate, batch []Text) error {
 	}
 	source, sentence := batch[c.Source-1], oneLine(c.Text)
 	category, term, whyNot := Classify(sentence, e.isPerson)
-	if borrowed := source.From != "" || strings.Contains(source.Heard, Spaced(sentence)); borrowed && (category == actor.Premises || category == actor.Preferences || category == actor.Desires) {
+	if borrowed := source.From != "" || strings.Contains(source.Heard, prose.Spaced(sentence)); borrowed && (category == actor.Premises || category == actor.Preferences || category == actor.Desires) {
 		whyNot = "only the actor's own words can say what it is or wants"
 	}
 	if whyNot == "" && e.Model.Ask != nil {

@@ -6,8 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/kljensen/snowball/english"
-
 	"github.com/orrery/orrery/internal/models/stem"
 	"github.com/orrery/orrery/sim/internal/prose"
 )
@@ -32,7 +30,7 @@ func Stems(text string) (stems []string) {
 	for _, word := range tokens(text) {
 		if denies(word) {
 			stems = append(stems, denial)
-		} else if !english.IsStopWord(word) {
+		} else if !prose.Grammar(word) {
 			stems = append(stems, stem.Of(word))
 		}
 	}
@@ -52,15 +50,6 @@ func Overlap(a, b string) float64 {
 func Covers(stems, wanted []string) float64 {
 	wanted = set(wanted)
 	return float64(prose.Among(wanted, set(stems))) / max(1, float64(len(wanted)))
-}
-
-// Spaced returns a text's words in lower case between spaces, so that strings.Contains finds whole words.
-func Spaced(text string) string {
-	words := tokens(text)
-	for i := range words {
-		words[i] = strings.Trim(strings.TrimSuffix(words[i], "'s"), "'")
-	}
-	return " " + strings.Join(words, " ") + " "
 }
 
 // Cosine is the similarity of two unit vectors.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kljensen/snowball/english"
+	"github.com/orrery/orrery/sim/internal/prose"
 )
 
 // Definition is a meaning for a surface.
@@ -124,7 +124,7 @@ var logical = strings.Fields("yes never always none nothing everything must may 
 
 // reserved reports whether a surface is all grammar, which no rule may change.
 func reserved(surface string) bool {
-	return !slices.ContainsFunc(strings.Fields(surface), func(w string) bool { return !english.IsStopWord(w) && !slices.Contains(logical, w) })
+	return !slices.ContainsFunc(strings.Fields(surface), func(w string) bool { return !prose.Grammar(w) && !slices.Contains(logical, w) })
 }
 
 // Barred says why a definition cannot be a rule, or "".

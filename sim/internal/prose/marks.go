@@ -41,7 +41,7 @@ func marksOf(text string) iter.Seq[string] {
 		words := Words(text)
 		for _, word := range words {
 			for _, piece := range pieces(word) {
-				if len(piece) >= 2 && !stopWords[piece] && !yield(piece) {
+				if len(piece) >= 2 && !stopWord(piece) && !yield(piece) {
 					return
 				}
 			}

@@ -65,3 +65,26 @@ func TestMarksFindAQuoteAndNotWhatOthersSaidToo(t *testing.T) {
 		}
 	}
 }
+
+func TestSpacedMatchesWholeWordsOnly(t *testing.T) {
+	for text, want := range map[string]bool{"Don's hat": true, "Ask DON.": true, "I don't know": false, "I don’t": false, "London": false} {
+		if got := strings.Contains(Spaced(text), Spaced("Don")); got != want {
+			t.Errorf("%q names Don: %v", text, got)
+		}
+	}
+}
+
+func TestMoodTellsAQuestionFromAWish(t *testing.T) {
+	for text, want := range map[string]Mood{
+		"where is the key":                {Question: true},
+		"Could you tell me where it is?":  {Question: true},
+		"Could you open the gate?":        {Question: true, Wish: true},
+		"Make sure that the gate is shut": {Wish: true},
+		"Please remember that I left.":    {},
+		"What a day!":                     {},
+	} {
+		if got := MoodOf(text); got != want {
+			t.Errorf("%q: %+v", text, got)
+		}
+	}
+}

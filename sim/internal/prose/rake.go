@@ -49,7 +49,7 @@ func candidatesOf(text string) (candidates [][]string, length int) {
 	}) {
 		var run []string
 		for _, word := range append(Words(fragment), "a") { // a function word ends the last run
-			if length++; !stopWords[word] && len(word) <= longestWord {
+			if length++; !stopWord(word) && len(word) <= longestWord {
 				run = append(run, word)
 				continue
 			}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kljensen/snowball/english"
 )
 
 // Breaks reports whether a character is no part of a word.
@@ -20,8 +22,23 @@ func Words(text string) []string { return AsWritten(strings.ToLower(text)) }
 // AsWritten returns a text's runs of letters and digits, in their own case.
 func AsWritten(text string) []string { return strings.FieldsFunc(text, Breaks) }
 
-// Spaced returns a text's words in lower case, each between spaces, so that only whole words match.
-func Spaced(text string) string { return " " + strings.Join(Words(text), " ") + " " }
+// Spaced returns a text's words in lower case, each between spaces, so that only
+// whole words match: "Ila's" has the name Ila, and "don't" has no Don.
+func Spaced(text string) string {
+	return " " + strings.Join(AsWritten(denials.Replace(strings.ToLower(text))), " ") + " "
+}
+
+var denials = strings.NewReplacer("n't", "nt", "n’t", "nt")
+
+// HasRun reports whether some words hold a phrase, in its order and with none between.
+func HasRun(words, phrase []string) bool {
+	for i := 0; len(phrase) > 0 && i+len(phrase) <= len(words); i++ {
+		if words[i] == phrase[0] && slices.Equal(words[i:i+len(phrase)], phrase) {
+			return true
+		}
+	}
+	return false
+}
 
 // Among counts the words that a sorted list has too.
 func Among(words, sorted []string) (n int) {
@@ -41,7 +58,7 @@ func TermsOf(texts ...string) Terms {
 	terms := Terms{}
 	for _, text := range texts {
 		for _, word := range Words(text) {
-			if !stopWords[word] {
+			if !stopWord(word) {
 				terms[word] = true
 			}
 		}
@@ -118,13 +135,15 @@ func SetOf(words string) map[string]bool {
 	return set
 }
 
-var stopWords = SetOf(`
-	a about above after again against all almost already also always am an and another any anyone anything are aren
-	around as at back be because been before being below between both but by can cannot could couldn d did didn do does
-	doesn doing don done down during each either else even ever every few for from get gets got had hadn has hasn have
-	haven having he hello her here hers herself hey hi him himself his how however i if in into is isn it its itself just
-	let ll m may maybe me might more most much must my myself never no nor not now of off oh ok okay on once only or
-	other our ours ourselves out over own please quite rather re really s same shall she should shouldn since so some
-	someone something still such t than thank thanks that the their theirs them themselves then there these they this
-	those though through to too under until up upon us ve very was wasn we well were weren what when where whether which
-	while who whom whose why will with within without won would wouldn yeah yes yet you your yours yourself`)
+// Grammar reports whether a word in lower case is on Snowball's list of English function words.
+func Grammar(word string) bool { return english.IsStopWord(word) }
+
+// stopWord reports whether a word names no topic.
+func stopWord(word string) bool { return Grammar(word) || filler[word] }
+
+// filler names no topic either, but may change what a sentence claims.
+var filler = SetOf(`
+	almost already also always another anyone anything aren around back cannot could couldn d didn doesn done either
+	else even ever every get gets got hadn hasn haven hello hey hi however isn let ll m may maybe might much must never
+	oh ok okay please quite rather re really shall shouldn since someone something still thank thanks though upon us ve
+	wasn well weren whether whose within without won would wouldn yeah yes yet`)

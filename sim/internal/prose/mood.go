@@ -1,0 +1,80 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+)
+
+// Mood is what a text plainly wants of its hearer. But for a question mark, it is read in English only.
+type Mood struct {
+	Question bool
+	Wish     bool // something is to be done
+}
+
+// MoodOf reads a text's mood.
+func MoodOf(text string) Mood {
+	words := Words(text)
+	question := Questions(text) || len(words) > 0 && questionWords[words[0]] && !strings.ContainsAny(text, ".!") || inquiries.in(words)
+	// "Could you tell me where…" is a question, however politely put, and "Please remember that…" wants nothing done.
+	polite := question && slices.ContainsFunc(words, func(word string) bool { return questionWords[word] })
+	return Mood{question, (wishes.in(words) || urgings.in(words)) && !polite && !tellings.in(words)}
+}
+
+// Questions reports whether a text has a question mark.
+func Questions(text string) bool { return strings.ContainsAny(text, "?？؟") }
+
+// Asks reports whether a text may hold a question or a request. Unlike [MoodOf], it takes a bare command or a hint for one.
+func Asks(text string) bool {
+	return Questions(text) || slices.ContainsFunc(Sentences(text), func(sentence string) bool {
+		// "Ada, open the gate" and "New order: pack two boxes" ask in their second clause.
+		return slices.ContainsFunc(strings.FieldsFunc(sentence, func(r rune) bool { return r == ',' || r == ':' || r == ';' }), requests)
+	})
+}
+
+func requests(clause string) bool {
+	words := Words(clause)
+	for len(words) > 0 && openers[words[0]] {
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return false
+	}
+	// An unlisted verb gives itself away by the object after it: "Water the ferns".
+	commands := len(words) > 1 && !stopWord(words[0]) && objects[words[1]]
+	return commands || questionWords[words[0]] || leads[words[0]] || wishes.in(words) || hints.in(words)
+}
+
+// phrases are runs of words.
+type phrases [][]string
+
+func phrasesOf(list string) (p phrases) {
+	for phrase := range strings.SplitSeq(list, ",") {
+		p = append(p, strings.Fields(phrase))
+	}
+	return p
+}
+
+func (p phrases) in(words []string) bool {
+	return slices.ContainsFunc(p, func(phrase []string) bool { return HasRun(words, phrase) })
+}
+
+var (
+	wishes    = phrasesOf("please, can you, could you, i need, we need, i want you, i d like, i would like")
+	urgings   = phrasesOf("kindly, would you, will you, your task, your job, time to, let s, make sure, go ahead")
+	hints     = phrasesOf("i want, would like, d like, need you")
+	inquiries = phrasesOf("tell me, remind me")
+	tellings  = phrasesOf("remember, note that, keep in mind")
+
+	questionWords = SetOf("what who whom whose where when why how which")
+
+	openers = SetOf("and now then also just ok okay hi hello hey so next first kindly")
+	objects = SetOf("the a an my our me us this that these those all some every up out off down it them his her their")
+	leads   = SetOf(`
+		is are was were do does did can could will would should
+		add answer arrange ask book bring build buy calculate call cancel change check choose clean close compare confirm
+		copy count create delete deliver deploy describe email explain fetch file fill find finish fix get give go help
+		install issue list load lock look make move name note notify open order pack pay pick plan prepare print publish
+		put read recall refund remember remind remove renew repair reply report reserve reset restart restock return run
+		save say schedule search send set ship show start stop submit suggest summarise summarize switch take tell
+		transfer translate try turn unlock update upload use write`)
+)
