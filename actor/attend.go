@@ -32,6 +32,7 @@ func (s *State) Recalls() []Recall {
 	return slices.Clone(s.pulse.Recalls)
 }
 
+// recall adds to the pulse's recalls, which the draft must have made its own.
 func (s *State) recall(via string, id uint32, point *manifold.Point, score float64) {
 	field := beliefField
 	if point.Kind == manifold.Memory {
@@ -39,7 +40,7 @@ func (s *State) recall(via string, id uint32, point *manifold.Point, score float
 	}
 	offset := num.Widen(point.Position).Minus(s.attention.Position)
 	distance := math.Sqrt(offset.Dot(offset)) * s.space.Expansion(&s.params().Gravity)
-	s.pulse.Recalls = append(slices.Clip(s.pulse.Recalls),
+	s.pulse.Recalls = append(s.pulse.Recalls,
 		Recall{via, field, id, point.Content, score, distance, point.Mass(), point.Temperature(s.pulse.Count)})
 }
 
@@ -49,6 +50,7 @@ func attend(s *State) {
 	s.pulse.Stage = surfaced
 	p, a := s.params(), &s.attention
 	g := &p.Gravity
+	s.pulse.Recalls = slices.Grow(slices.Clip(s.pulse.Recalls), int(g.Memories+g.Beliefs)+1)
 
 	springs := make([]manifold.Spring, 0, 4)
 	if s.clock.Mode == active && s.pulse.Input.Content != 0 {

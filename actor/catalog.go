@@ -1,6 +1,8 @@
 package actor
 
 import (
+	"slices"
+
 	"github.com/orrery/orrery/sim/world"
 )
 
@@ -110,11 +112,18 @@ func catalog() []action {
 	}, turnActions()...)
 }
 
+// chosen reports whether a mind may choose an action, and a user's rule guard it.
+func chosen(a *action) bool { return a.By&world.ByMind != 0 && a.Name != RestTick }
+
+func choices() []action {
+	return slices.Clone(slices.DeleteFunc(catalog(), func(a action) bool { return !chosen(&a) }))
+}
+
 // Domain returns the actor's actions and invariants. Each Runtime needs its own.
 func Domain() world.Domain[State] {
 	actions := append(catalog(), learningActions()...)
 	for i := range actions {
-		if a := &actions[i]; a.By&world.ByMind != 0 && a.Name != RestTick {
+		if a := &actions[i]; chosen(a) {
 			own, name := a.Guard, a.Name
 			a.Guard = func(s *State) string {
 				if reason := own(s); reason != "" {

@@ -49,9 +49,10 @@ type Config struct {
 // config is a Config with what follows from it. It never changes.
 type config struct {
 	Config
-	digest [sha256.Size]byte
-	noise  exact.Stream
-	rules  *rulebook
+	digest  [sha256.Size]byte
+	noise   exact.Stream
+	rules   *rulebook
+	choices []action
 }
 
 func (c Config) prepare() (*config, error) {
@@ -59,7 +60,7 @@ func (c Config) prepare() (*config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &config{c, sha256.Sum256(world.Marshal(c)), exact.NewStream(c.Seed, "inner.noise"), rules}, nil
+	return &config{c, sha256.Sum256(world.Marshal(c)), exact.NewStream(c.Seed, "inner.noise"), rules, choices()}, nil
 }
 
 func configure(d *draft, c Config) (err error) {

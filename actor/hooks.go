@@ -81,8 +81,11 @@ func afterPulse(d *draft, lived Lived) {
 func (s *State) recalledBeliefs() (sentences []uint64) {
 	for i := range s.mind.Shown {
 		digits, ok := strings.CutPrefix(s.mind.Shown[i].Element, "P-")
+		if !ok {
+			continue
+		}
 		proposition, err := strconv.ParseUint(digits, 10, 63)
-		for key := 2 * proposition; ok && err == nil && key <= 2*proposition+1; key++ { // affirmed, and denied
+		for key := 2 * proposition; err == nil && key <= 2*proposition+1; key++ { // affirmed, and denied
 			if id, held := s.space.Beliefs.Find(key); held {
 				sentences = append(sentences, s.space.Beliefs.Points()[id].Content)
 			}

@@ -1,6 +1,8 @@
 package actor
 
 import (
+	"slices"
+
 	"github.com/orrery/orrery/actor/internal/inner"
 	"github.com/orrery/orrery/actor/internal/num"
 )
@@ -26,7 +28,7 @@ type Found struct {
 func receiveMemoryContext(d *draft, context MemoryContext) error {
 	s := &d.State
 	s.think()
-	s.pulse.Stage = recalled
+	s.pulse.Stage, s.pulse.Recalls = recalled, slices.Clip(s.pulse.Recalls)
 	s.inner[inner.ResonanceStrength] = 0
 	for _, found := range context.Found {
 		if id, ok := s.space.Memories.Find(found.Content); ok {

@@ -97,10 +97,11 @@ func (s *State) pointOf(r *Recall) *manifold.Point {
 }
 
 // pulledAt returns the beliefs and memories that pull hardest at a keyphrase, strongest first.
-func (s *State) pulledAt(phrase *Remark) (pulled []Recall) {
+func (s *State) pulledAt(phrase *Remark) []Recall {
 	g := &s.params().Gravity
 	centre := s.space.Place(g, phrase.Position)
 	memories, beliefs := g.Memories, g.Beliefs
+	pulled := make([]Recall, 0, memories+beliefs)
 	for _, pull := range s.space.Strongest(g, centre) {
 		left, field := &beliefs, beliefField
 		if pull.Point.Kind == manifold.Memory {
@@ -134,10 +135,12 @@ func receiveKeyphrases(d *draft, keyphrases Keyphrases) error {
 	centres = append(centres, slices.DeleteFunc(slices.Clone(s.pulse.Recalls), func(r Recall) bool {
 		return r.Via != viaGravity && r.Via != viaAffect || !p.Gravity.Enabled || !s.mayShow(s.pointOf(&r))
 	}))
-	for rank := range int(p.Gravity.Memories+p.Gravity.Beliefs) + 1 {
+	ranks := int(p.Gravity.Memories+p.Gravity.Beliefs) + 1
+	m.Pulled = slices.Grow(slices.Clip(m.Pulled), ranks*len(centres))
+	for rank := range ranks {
 		for _, pulled := range centres {
 			if rank < len(pulled) && !slices.ContainsFunc(m.Pulled, func(r Recall) bool { return r.Content == pulled[rank].Content }) {
-				m.Pulled = append(slices.Clip(m.Pulled), pulled[rank])
+				m.Pulled = append(m.Pulled, pulled[rank])
 			}
 		}
 	}
@@ -149,8 +152,9 @@ func receiveKeyphrases(d *draft, keyphrases Keyphrases) error {
 	if p.Gravity.Enabled {
 		stirring.Awareness = s.attention.Readings.Awareness(s.attention.Speed())
 	}
-	for _, b := range m.Barred {
-		stirring.Barred = append(stirring.Barred, b.Content)
+	stirring.Barred = make([]uint64, len(m.Barred))
+	for i, b := range m.Barred {
+		stirring.Barred[i] = b.Content
 	}
 	s.pulse.Stage = briefing
 	d.Declare(world.Effect{Kind: EffectBrief, Request: world.Marshal(stirring), Then: ReceiveAwareness, Else: MissAwareness})
@@ -169,10 +173,11 @@ func noteUse(d *draft, _ []byte) error {
 	}
 	s.pulse.Stage = acted
 	var used []string
-	var pulled []Recall
+	pulled := make([]Recall, 0, len(m.Pulled))
+	m.Barred, m.Untold = slices.Grow(slices.Clip(m.Barred), len(m.Shown)), slices.Clip(m.Untold)
 	for i, item := range m.Shown {
 		if turns := item.cooldown(); turns > 0 && p.Preconscious.Blacklist {
-			m.Barred = append(slices.Clip(m.Barred), bar{item.Source, m.Turns + turns})
+			m.Barred = append(m.Barred, bar{item.Source, m.Turns + turns})
 		}
 		at := slices.IndexFunc(m.Pulled, func(r Recall) bool { return r.Content == item.Source })
 		if at >= 0 && item.Via == viaKeyphrase && !slices.ContainsFunc(s.pulse.Recalls, func(r Recall) bool { return r.Content == item.Source }) {
@@ -186,7 +191,7 @@ func noteUse(d *draft, _ []byte) error {
 		case slices.Contains(m.Answer.Used, uint32(i)):
 			used = append(used, item.Element)
 		case !slices.Contains(m.Untold, item.Element):
-			m.Untold = append(slices.Clip(m.Untold), item.Element)
+			m.Untold = append(m.Untold, item.Element)
 		}
 	}
 	s.pulse.Recalls = slices.Concat(s.pulse.Recalls, pulled)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/orrery/orrery/actor/internal/inner"
 	"github.com/orrery/orrery/actor/internal/rule"
-	"github.com/orrery/orrery/sim/world"
 )
 
 // Rules are a user's additions to the actor, as conditions over its variables and facts.
@@ -73,10 +72,8 @@ func (r Rules) compile() (*rulebook, error) {
 		words = append(words, phase.String())
 	}
 	var actions []string
-	for _, a := range catalog() {
-		if a.By&world.ByMind != 0 && a.Name != RestTick {
-			actions = append(actions, a.Name)
-		}
+	for _, a := range choices() {
+		actions = append(actions, a.Name)
 	}
 
 	for _, section := range []struct {

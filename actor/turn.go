@@ -254,8 +254,8 @@ func receiveAwareness(d *draft, awareness Awareness) error {
 		Context: m.Context.Context, Window: s.params().Context.Window, Shown: m.Shown, Latest: m.Latest, Toolsets: s.toolsets(),
 		PlainReplies: s.params().Mind.PlainReplies,
 	}
-	for _, a := range catalog() {
-		if a.By&world.ByMind != 0 && a.Name != RestTick && a.Guard(s) == "" && s.forbidden(a.Name) == "" {
+	for _, a := range s.config.choices {
+		if a.Guard(s) == "" && s.forbidden(a.Name) == "" {
 			brief.Actions = append(brief.Actions, a.Name)
 		}
 	}

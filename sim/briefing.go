@@ -46,8 +46,11 @@ func (t *thinker) assemble(ctx context.Context, brief *actor.Brief) (*briefing, 
 	if c.Summary != 0 {
 		b.Summary, b.sources = r.item(c.Summary).Text, append(b.sources, c.Summary)
 	}
-	for _, past := range r.history(c.Head) {
-		b.History, b.sources = append(b.History, past.turn), append(b.sources, past.sources...)
+	history := r.history(c.Head)
+	b.History, b.Awareness = slices.Grow(b.History, len(history)), slices.Grow(b.Awareness, len(brief.Shown))
+	b.sources = slices.Grow(b.sources, 4*len(history)+len(brief.Shown))
+	for i := range history {
+		b.History, b.sources = append(b.History, history[i].turn), append(b.sources, history[i].sources...)
 	}
 	b.Events, b.cue = r.events(&brief.Cue, true), prose.TermsOf(r.trigger(&brief.Cue))
 	for i := range brief.Shown {
@@ -64,8 +67,10 @@ func (b *briefing) tokens() int64 {
 	for i := range b.Awareness {
 		n += preconscious.Tokens(&b.Awareness[i])
 	}
-	for _, offer := range slices.Concat(b.Tools, b.Actions) {
-		n += prose.Tokens(offer.Name) + prose.Tokens(offer.Description) + prose.Tokens(offer.Parameters)
+	for _, offers := range [...][]mind.Offer{b.Tools, b.Actions} {
+		for _, offer := range offers {
+			n += prose.Tokens(offer.Name) + prose.Tokens(offer.Description) + prose.Tokens(offer.Parameters)
+		}
 	}
 	return int64(n) + b.context
 }

@@ -116,7 +116,7 @@ func (e *Engine) Digest() world.ID { return e.runtime.Digest() }
 
 // Failures is the number of proposals that have failed. Each is a value in the
 // snapshot, and none stops the run.
-func (e *Engine) Failures() uint64 { return e.runtime.System().Failures }
+func (e *Engine) Failures() uint64 { return e.runtime.Failures() }
 
 // Close frees the models and the Nexus.
 func (e *Engine) Close() error { return e.host.close() }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/models/chat"
@@ -76,8 +77,11 @@ func (h *host) stir(ctx context.Context, s actor.Stirring) (awareness actor.Awar
 	if err != nil {
 		return awareness, err
 	}
-	candidates = slices.Concat(candidates, r.ambient(&s, prose.TermsOf(r.trigger(&s.Cue))), bodily(&s))
-	for _, c := range preconscious.Fit(candidates, int(s.Params.Budget)) {
+	body := bodily(&s)
+	candidates = append(r.ambient(slices.Grow(candidates, len(s.Pulled)+len(body)), &s), body...)
+	chosen := preconscious.Fit(candidates, int(s.Params.Budget))
+	awareness.Shown = slices.Grow(awareness.Shown, len(chosen))
+	for _, c := range chosen {
 		if c.Condenser != "" && h.hasModel(chat.Small) {
 			h.condense(ctx, r, &c)
 		}
@@ -90,9 +94,10 @@ func (h *host) stir(ctx context.Context, s actor.Stirring) (awareness actor.Awar
 	return awareness, r.err
 }
 
-// ambient lists what gravity and affect have brought up.
-func (r *reading) ambient(s *actor.Stirring, cue prose.Terms) (candidates []preconscious.Candidate) {
+// ambient adds what gravity and affect have brought up.
+func (r *reading) ambient(candidates []preconscious.Candidate, s *actor.Stirring) []preconscious.Candidate {
 	present := handlesOf(&s.Cue)
+	cue := sync.OnceValue(func() prose.Terms { return prose.TermsOf(r.trigger(&s.Cue)) })
 	for _, pulled := range s.Pulled {
 		kept := r.item(pulled.Content)
 		if strings.TrimSpace(kept.Text) == "" || slices.Contains(present, pulled.Content) {
@@ -103,7 +108,7 @@ func (r *reading) ambient(s *actor.Stirring, cue prose.Terms) (candidates []prec
 			c.Kind, c.From = mind.Belief, ""
 		}
 		if s.Params.Condense && prose.Tokens(c.Text) > preconscious.Short {
-			c.Text, c.Condenser = preconscious.Extract(c.Text, cue), ruleBased
+			c.Text, c.Condenser = preconscious.Extract(c.Text, cue()), ruleBased
 		}
 		candidates = append(candidates, c)
 	}

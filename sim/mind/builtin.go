@@ -55,6 +55,9 @@ func openRequest(b *Briefing) (request Event, done []Step, open bool) {
 
 func respond(b *Briefing, message Event, done []Step) Answer {
 	said := parse(message.Text)
+	if said.Question || said.Wish || slices.ContainsFunc(b.Tools, func(o Offer) bool { return !ownTools[o.Name] }) {
+		said.study()
+	}
 	if said.Question && len(done) == 0 {
 		if text, known := answerFrom(b, &said, message.From); known && !said.Wish {
 			return replyTo(b, message, text)
@@ -85,11 +88,11 @@ func replyTo(b *Briefing, message Event, text string) Answer {
 	if !slices.ContainsFunc(b.Tools, func(o Offer) bool { return o.Name == Reply }) {
 		return Answer{}
 	}
-	args := map[string]any{"text": text}
-	if message.ID != "" {
-		args["id"] = message.ID
-	}
-	return Answer{Calls: []Call{{Reply, encode(args)}}}
+	args, _ := json.Marshal(struct { // strings
+		ID   string `json:"id,omitempty"`
+		Text string `json:"text"`
+	}{message.ID, text})
+	return Answer{Calls: []Call{{Reply, string(args)}}}
 }
 
 // encode writes keys in order, so equal arguments give equal text.

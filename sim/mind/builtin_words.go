@@ -42,8 +42,15 @@ func termsOf(text string) (terms []string) {
 }
 
 func parse(text string) sentence {
-	s := sentence{text: text, words: prose.Words(text), terms: termsOf(text), Mood: prose.MoodOf(text)}
-	for clause := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(".!?,;:\n", r) }) {
+	s := sentence{text: text, words: prose.Words(text)}
+	s.Mood, s.greets = prose.MoodOf(text, s.words), len(s.words) > 0 && greetings[s.words[0]]
+	return s
+}
+
+// study finds what the sentence is about, which matters only to an answer or a tool.
+func (s *sentence) study() {
+	s.terms = termsOf(s.text)
+	for clause := range strings.FieldsFuncSeq(s.text, func(r rune) bool { return strings.ContainsRune(".!?,;:\n", r) }) {
 		opened := false
 		for i, word := range prose.AsWritten(clause) {
 			lower := strings.ToLower(word)
@@ -55,9 +62,7 @@ func parse(text string) sentence {
 			}
 		}
 	}
-	s.greets = len(s.words) > 0 && greetings[s.words[0]]
 	s.past = slices.ContainsFunc(s.words, func(w string) bool { return pastWords[w] })
-	return s
 }
 
 func (s *sentence) has(phrase string) bool { return containsPhrase(s.words, phrase) }

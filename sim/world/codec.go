@@ -27,7 +27,13 @@ func NewCodec[T any]() Codec[T] {
 var layouts sync.Map
 
 // Marshal returns the canonical form of a value.
-func Marshal[T any](v T) []byte { return NewCodec[T]().Append(nil, &v) }
+func Marshal[T any](v T) []byte { return NewCodec[T]().encode(&v) }
+
+// encode allocates once, unless the form is long.
+func (c Codec[T]) encode(v *T) []byte {
+	var room [2048]byte
+	return append([]byte(nil), c.Append(room[:0], v)...)
+}
 
 // Append adds the canonical form of *v to dst.
 func (c Codec[T]) Append(dst []byte, v *T) []byte { return c.layout.write(dst, unsafe.Pointer(v)) }
@@ -35,7 +41,7 @@ func (c Codec[T]) Append(dst []byte, v *T) []byte { return c.layout.write(dst, u
 // Decode reads one whole value.
 func (c Codec[T]) Decode(data []byte) (T, error) {
 	var v T
-	if rest, ok := c.layout.read(data, unsafe.Pointer(&v)); !ok || len(rest) > 0 {
+	if rest, ok := c.layout.read(data, unsafe.Pointer(&v), &texts{}); !ok || len(rest) > 0 {
 		var zero T
 		return zero, errors.New("the input does not have the form of " + reflect.TypeFor[T]().String())
 	}
@@ -53,6 +59,7 @@ type run struct {
 	boolean       bool
 	slice         reflect.Type // nil for a string
 	element       layout
+	size          uintptr // of an element
 }
 
 func (l layout) add(t reflect.Type, offset uintptr) layout {
@@ -70,7 +77,7 @@ func (l layout) add(t reflect.Type, offset uintptr) layout {
 	case reflect.String:
 		return append(l, run{offset: offset})
 	case reflect.Slice:
-		return append(l, run{offset: offset, slice: t, element: layout(nil).add(t.Elem(), 0)})
+		return append(l, run{offset: offset, slice: t, element: layout(nil).add(t.Elem(), 0), size: t.Elem().Size()})
 	case reflect.Bool:
 		return append(l, run{offset: offset, count: 1, width: 1, boolean: true})
 	case reflect.Int8, reflect.Uint8, reflect.Int32, reflect.Uint32, reflect.Int64, reflect.Uint64,
@@ -95,7 +102,7 @@ func (r *run) packed(n int) (run, bool) {
 		return run{}, false
 	}
 	each := r.element[0]
-	return run{count: each.count * uintptr(n), width: each.width}, !each.boolean && each.width > 0 && each.count*each.width == r.slice.Elem().Size()
+	return run{count: each.count * uintptr(n), width: each.width}, !each.boolean && each.width > 0 && each.count*each.width == r.size
 }
 
 func (l layout) write(dst []byte, base unsafe.Pointer) []byte {
@@ -116,14 +123,32 @@ func (l layout) write(dst []byte, base unsafe.Pointer) []byte {
 				continue
 			}
 			for j := range uintptr(len(header)) {
-				dst = r.element.write(dst, unsafe.Add(unsafe.Pointer(unsafe.SliceData(header)), j*r.slice.Elem().Size()))
+				dst = r.element.write(dst, unsafe.Add(unsafe.Pointer(unsafe.SliceData(header)), j*r.size))
 			}
 		}
 	}
 	return dst
 }
 
-func (l layout) read(data []byte, base unsafe.Pointer) (rest []byte, ok bool) {
+// texts lets short strings that lie close together in an input share one allocation.
+type texts struct {
+	copied string // a stretch of the input
+	left   int    // the length of the input from where that starts
+}
+
+// cut returns the first n bytes of what is left of the input.
+func (t *texts) cut(rest []byte, n int) string {
+	const stretch = 256
+	if n == 0 {
+		return ""
+	}
+	if t.left == 0 || t.left-len(rest)+n > len(t.copied) {
+		t.copied, t.left = string(rest[:max(n, min(stretch, len(rest)))]), len(rest)
+	}
+	return t.copied[t.left-len(rest):][:n]
+}
+
+func (l layout) read(data []byte, base unsafe.Pointer, t *texts) (rest []byte, ok bool) {
 	for i := range l {
 		r := &l[i]
 		if r.width > 0 {
@@ -141,7 +166,7 @@ func (l layout) read(data []byte, base unsafe.Pointer) (rest []byte, ok bool) {
 		}
 		data = data[used:]
 		if r.slice == nil {
-			*(*string)(unsafe.Add(base, r.offset)), data = string(data[:n]), data[n:]
+			*(*string)(unsafe.Add(base, r.offset)), data = t.cut(data, int(n)), data[n:]
 			continue
 		}
 		if n == 0 {
@@ -153,11 +178,11 @@ func (l layout) read(data []byte, base unsafe.Pointer) (rest []byte, ok bool) {
 			element, count = layout{numbers}, 1
 		}
 		for j := range count {
-			if data, ok = element.read(data, unsafe.Add(elements.UnsafePointer(), j*r.slice.Elem().Size())); !ok {
+			if data, ok = element.read(data, unsafe.Add(elements.UnsafePointer(), j*r.size), t); !ok {
 				return nil, false
 			}
 		}
-		reflect.NewAt(r.slice, unsafe.Add(base, r.offset)).Elem().Set(elements)
+		*(*[]struct{})(unsafe.Add(base, r.offset)) = unsafe.Slice((*struct{})(elements.UnsafePointer()), n)
 	}
 	return data, true
 }

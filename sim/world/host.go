@@ -41,7 +41,7 @@ func Handles[In, Out any](handle func(context.Context, In) (Out, error)) Handler
 		if err != nil {
 			return nil, err
 		}
-		return out.Append(nil, &result), nil
+		return out.encode(&result), nil
 	}
 }
 

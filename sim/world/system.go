@@ -39,6 +39,9 @@ func (s *System) note(f Failure) {
 // System returns a copy of the runtime's part of the snapshot.
 func (r *Runtime[S]) System() System { return r.system.clone() }
 
+// Failures is the number of proposals that have failed.
+func (r *Runtime[S]) Failures() uint64 { return r.system.Failures }
+
 func (s *System) clone() System {
 	copied, err := systemCodec.Decode(systemCodec.Append(nil, s))
 	if err != nil {

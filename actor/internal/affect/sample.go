@@ -54,11 +54,11 @@ func (f *Field) Sample(p *Params, newest *Packet, at num.Vec) Feeling {
 		inPhase += num.Mul(envelope, cos)
 		quadrature += num.Mul(envelope, sin)
 		total += envelope
-		source = source.Plus(envelope, packet.Place)
 
 		aligned := num.Mul(envelope, 0.5+num.Mul(0.5, cos))
 		cos, sin = num.Mul(cos, turnCos)-num.Mul(sin, turnSin), num.Mul(sin, turnCos)+num.Mul(cos, turnSin)
 		for d := range sum {
+			source[d] += num.Mul(envelope, packet.Place[d])
 			weight := num.Mul(aligned, fade[d])
 			sum[d] += num.Mul(weight, packet.Emotion[d])
 			weights[d] += weight
@@ -84,13 +84,18 @@ const dormancy = 20
 // feeling, however far away it lies, or zero if none resonates enough.
 func (f *Field) Dormant(p *Params, feeling *Feeling) (memory uint64, resonance float64) {
 	now := feeling.Emotion.Minus(Neutral())
+	strength := now.Dot(now)
 	for i := range max(0, len(f.packets)-dormancy) {
 		packet := &f.packets[i]
 		if packet.Memory == 0 {
 			continue
 		}
 		// The cosine of the two emotions, discounted when they are faint.
-		r := now.Dot(packet.Emotion) / (math.Sqrt(now.Dot(now)*packet.Emotion.Dot(packet.Emotion)) + 0.1)
+		var shared, own float64
+		for d, x := range &packet.Emotion {
+			shared, own = shared+num.Mul(now[d], x), own+num.Mul(x, x)
+		}
+		r := shared / (math.Sqrt(strength*own) + 0.1)
 		if r >= p.Resurface && r > resonance {
 			memory, resonance = packet.Memory, r
 		}

@@ -44,7 +44,7 @@ func (e *Edit) Recentre() num.Vec {
 		}
 	}
 	for i := range e.field.points {
-		if _, changed := e.at[e.field.points[i].Key]; !changed {
+		if _, changed := e.find(e.field.points[i].Key); !changed {
 			visit(&e.field.points[i])
 		}
 	}

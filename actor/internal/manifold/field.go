@@ -2,8 +2,6 @@ package manifold
 
 import (
 	"fmt"
-	"math"
-	"slices"
 
 	"github.com/orrery/orrery/actor/internal/digest"
 	"github.com/orrery/orrery/actor/internal/num"
@@ -74,10 +72,12 @@ func (f *Field) Backend() kernels.Backend { return f.index.Backend() }
 const reach = 1e6
 
 func (p *Point) check() error {
-	for _, x := range append(p.Position[:], p.Weight) {
-		if !(math.Abs(float64(x)) <= reach) || p.Weight < 0 {
-			return fmt.Errorf("point %d would be at %v with weight %v", p.Key, p.Position, p.Weight)
-		}
+	within := p.Weight >= 0 && p.Weight <= reach
+	for _, x := range p.Position {
+		within = within && x >= -reach && x <= reach
+	}
+	if !within {
+		return fmt.Errorf("point %d would be at %v with weight %v", p.Key, p.Position, p.Weight)
 	}
 	return nil
 }
@@ -125,74 +125,5 @@ func (f *Field) put(p *Point) {
 func must(err error) {
 	if err != nil {
 		panic(err)
-	}
-}
-
-// Edit is a set of changes to a field, which a reducer builds up and hands over as a patch.
-type Edit struct {
-	field  *Field
-	pulse  uint64
-	points []Point
-	at     map[uint64]int // by key
-	aged   bool
-}
-
-// Edit starts changes that take place at a pulse.
-func (f *Field) Edit(pulse uint64) *Edit { return &Edit{field: f, pulse: pulse} }
-
-// Get returns the point with a key, as it will be after the changes so far.
-func (e *Edit) Get(key uint64) (Point, bool) {
-	if at, ok := e.at[key]; ok {
-		return e.points[at], true
-	}
-	if id, ok := e.field.ids[key]; ok {
-		return e.field.points[id], true
-	}
-	return Point{}, false
-}
-
-// Put adds or replaces a point, and works out its weight.
-func (e *Edit) Put(p Point) {
-	p.weigh(e.pulse)
-	if at, ok := e.at[p.Key]; ok {
-		e.points[at] = p
-		return
-	}
-	if e.at == nil {
-		e.at = map[uint64]int{}
-	}
-	e.at[p.Key], e.points = len(e.points), append(e.points, p)
-}
-
-// Age reweighs the points that are due at this pulse.
-func (e *Edit) Age() {
-	e.aged = true
-	for _, id := range slices.Sorted(slices.Values(e.field.due[e.pulse])) {
-		if p, _ := e.Get(e.field.points[id].Key); p.Due == e.pulse {
-			e.Put(p)
-		}
-	}
-}
-
-// Points returns the changed points.
-func (e *Edit) Points() []Point { return e.points }
-
-// Check refuses a point that the kernels could not hold.
-func (e *Edit) Check() error {
-	for i := range e.points {
-		if err := e.points[i].check(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Apply makes the changes.
-func (e *Edit) Apply() {
-	for i := range e.points {
-		e.field.put(&e.points[i])
-	}
-	if e.aged {
-		delete(e.field.due, e.pulse)
 	}
 }

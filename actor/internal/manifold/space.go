@@ -1,9 +1,7 @@
 package manifold
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/orrery/orrery/actor/internal/num"
 	"github.com/orrery/orrery/kernels"
@@ -64,25 +62,28 @@ const neighbours = 16
 // Strongest returns the points of both fields that pull hardest at a place, best
 // first. They are the true strongest, however far away: not the nearest, ranked.
 func (s Space) Strongest(p *Params, at num.Vec) []Pull {
+	var room [2][neighbours]kernels.Hit
 	query := at.Narrow()
-	var pulls []Pull
-	var hits []kernels.Hit
-	for _, f := range []*Field{s.Beliefs, s.Memories} {
-		if f.index.Len() == 0 {
-			continue
+	beliefs, memories := s.Beliefs.strongest(room[0][:0], p, &query), s.Memories.strongest(room[1][:0], p, &query)
+	pulls := make([]Pull, 0, len(beliefs)+len(memories))
+	for len(pulls) < cap(pulls) {
+		field, hits := s.Memories, &memories
+		if len(memories) == 0 || len(beliefs) > 0 && beliefs[0].Score >= memories[0].Score {
+			field, hits = s.Beliefs, &beliefs
 		}
-		var err error
-		hits, err = f.index.TopK(hits, query[:], neighbours, float32(p.Softening))
-		must(err)
-		pulls = slices.Grow(pulls, len(hits))
-		for _, hit := range hits {
-			if hit.Score > 0 {
-				pulls = append(pulls, Pull{&f.points[hit.ID], uint32(hit.ID), float64(hit.Score)})
-			}
+		hit := (*hits)[0]
+		if hit.Score <= 0 {
+			break
 		}
+		pulls, *hits = append(pulls, Pull{&field.points[hit.ID], uint32(hit.ID), float64(hit.Score)}), (*hits)[1:]
 	}
-	slices.SortStableFunc(pulls, func(a, b Pull) int { return cmp.Compare(b.Score, a.Score) })
 	return pulls
+}
+
+func (f *Field) strongest(room []kernels.Hit, p *Params, query *[num.Dims]float32) []kernels.Hit {
+	hits, err := f.index.TopK(room, query[:], neighbours, float32(p.Softening))
+	must(err)
+	return hits
 }
 
 // Anchors is the number of fixed places at which the field is sampled.

@@ -87,9 +87,9 @@ func (i *Item) digest() [sha256.Size]byte {
 // Store holds items under handles that count from 1. It keeps them in a file, or
 // in memory when it has none.
 type Store struct {
-	file   *os.File
-	memory []Item  // when there is no file
-	ends   []int64 // ends[h] is where item h's record ends; ends[0], the header's
+	file  *os.File
+	pages [][]Item // when there is no file; in pages, so that growing moves no item
+	ends  []int64  // ends[h] is where item h's record ends; ends[0], the header's
 
 	words    map[string]uint64
 	readings map[uint64]uint64 // by source
@@ -98,6 +98,8 @@ type Store struct {
 	indexed  uint64 // those in the index,
 	indexEnd int64  // and where it ends
 }
+
+const pageSize = 64
 
 // InMemory returns an empty store with no file.
 func InMemory() *Store {
@@ -120,8 +122,12 @@ func (s *Store) Add(kind Kind, matter Matter, sources ...uint64) (uint64, error)
 // Copy stores another store's item as it is.
 func (s *Store) Copy(item *Item) (uint64, error) {
 	if s.file == nil {
-		s.memory = append(s.memory, *item)
-		s.memory[len(s.memory)-1].Sources = slices.Clip(slices.Clone(item.Sources))
+		if s.Len()%pageSize == 0 {
+			s.pages = append(s.pages, make([]Item, pageSize))
+		}
+		kept := &s.pages[s.Len()/pageSize][s.Len()%pageSize]
+		*kept = *item
+		kept.Sources = slices.Clip(slices.Clone(item.Sources))
 		s.note(item, 0)
 		return s.Len(), nil
 	}
@@ -154,7 +160,7 @@ func (s *Store) Get(handle uint64) (Item, error) {
 		return Item{}, fmt.Errorf("the run's content has no item %d", handle)
 	}
 	if s.file == nil {
-		return s.memory[handle-1], nil
+		return s.pages[(handle-1)/pageSize][(handle-1)%pageSize], nil
 	}
 	start, end := s.ends[handle-1]+frame.Header, s.ends[handle]
 	body := make([]byte, end-start)

@@ -72,6 +72,9 @@ var (
 // returns the sentences of the actor's own text that may be beliefs: those that
 // announce one or speak of the self, and in a journal entry any that fits a template.
 func Realisations(text string, journal bool) (found []string) {
+	if len(strings.Fields(text)) < 2 { // no pattern fits one word, such as a bare acknowledgement
+		return nil
+	}
 	for _, sentence := range sentences.FindAllString(quoted.ReplaceAllStringFunc(text, hideStops), 64) {
 		sentence = oneLine(strings.ReplaceAll(sentence, hiddenStop, "."))
 		if reported.MatchString(sentence) {

@@ -91,10 +91,10 @@ func mayDefine(text string) bool {
 
 // odd reports whether a word looks like an abbreviation: all capitals, or without a vowel.
 func odd(w string) bool {
-	if n := len([]rune(w)); n < 2 || n > 6 || strings.ContainsFunc(w, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }) {
+	if n := len(w); n < 2 || n > 6 || strings.ContainsFunc(w, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }) {
 		return false
 	}
-	return w == strings.ToUpper(w) || len(w) > 2 && !strings.ContainsAny(strings.ToLower(w), "aeiouy")
+	return !strings.ContainsFunc(w, unicode.IsLower) || len(w) > 2 && !strings.ContainsAny(w, "aeiouyAEIOUY")
 }
 
 var familiar = strings.Fields("ok tv uk usa eu am pm id mrs hmm hmmm shh")
@@ -107,15 +107,18 @@ func (l Lexicon) Unknown(text string) (surfaces []string) {
 			surfaces = append(surfaces, w)
 		}
 	}
-	if text != strings.ToUpper(text) { // shouting has no abbreviations
+	// Shouting has no abbreviations, and most texts have none, which needs no pattern to tell.
+	if slices.ContainsFunc(prose.AsWritten(text), odd) && text != strings.ToUpper(text) {
 		for _, w := range word.FindAllString(text, -1) {
 			if odd(w) {
 				add(w)
 			}
 		}
 	}
-	for _, match := range quotation.FindAllStringSubmatch(text, -1) {
-		add(match[1])
+	if strings.ContainsAny(text, `"“`) {
+		for _, match := range quotation.FindAllStringSubmatch(text, -1) {
+			add(match[1])
+		}
 	}
 	return surfaces
 }

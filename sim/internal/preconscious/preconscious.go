@@ -43,7 +43,7 @@ func StepTokens(steps []mind.Step) (n int) {
 // paid for first, then anchors, then what was asked for, then what is ambient.
 // Within each of these every kind gets its best before any gets its second, so
 // that a list of facts cannot crowd out the one lesson.
-func Fit(candidates []Candidate, budget int) (chosen []Candidate) {
+func Fit(candidates []Candidate, budget int) []Candidate {
 	type queue struct {
 		kind    mind.Kind
 		ambient bool
@@ -57,7 +57,7 @@ func Fit(candidates []Candidate, budget int) (chosen []Candidate) {
 	slices.SortStableFunc(order, func(i, j int) int {
 		return cmp.Or(candidates[i].tier()-candidates[j].tier(), rank[i]-rank[j])
 	})
-	var terms []prose.Terms
+	chosen, terms := make([]Candidate, 0, len(candidates)), make([]prose.Terms, 0, len(candidates))
 	for _, i := range order {
 		c := candidates[i]
 		c.clip()
@@ -131,10 +131,11 @@ func Used(item *mind.Item, cue, said prose.Terms, calls []mind.Call) bool {
 		})
 	}
 	terms := prose.TermsOf(item.Text)
-	if terms.Shared(cue) < len(terms) {
-		for term := range cue {
-			delete(terms, term)
-		}
+	if terms.Shared(said) == 0 {
+		return false
 	}
-	return len(terms) > 0 && 2*terms.Shared(said) >= len(terms)
+	if added := terms.Less(cue); len(added) > 0 {
+		terms = added
+	}
+	return 2*terms.Shared(said) >= len(terms)
 }

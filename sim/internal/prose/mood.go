@@ -11,9 +11,8 @@ type Mood struct {
 	Wish     bool // something is to be done
 }
 
-// MoodOf reads a text's mood.
-func MoodOf(text string) Mood {
-	words := Words(text)
+// MoodOf reads the mood of a text, given its [Words].
+func MoodOf(text string, words []string) Mood {
 	question := Questions(text) || len(words) > 0 && questionWords[words[0]] && !strings.ContainsAny(text, ".!") || inquiries.in(words)
 	// "Could you tell me where…" is a question, however politely put, and "Please remember that…" wants nothing done.
 	polite := question && slices.ContainsFunc(words, func(word string) bool { return questionWords[word] })
@@ -21,7 +20,9 @@ func MoodOf(text string) Mood {
 }
 
 // Questions reports whether a text has a question mark.
-func Questions(text string) bool { return strings.ContainsAny(text, "?？؟") }
+func Questions(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r == '?' || r == '？' || r == '؟' })
+}
 
 // Asks reports whether a text may hold a question or a request. Unlike [MoodOf], it takes a bare command or a hint for one.
 func Asks(text string) bool {

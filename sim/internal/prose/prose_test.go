@@ -83,7 +83,7 @@ func TestMoodTellsAQuestionFromAWish(t *testing.T) {
 		"Please remember that I left.":    {},
 		"What a day!":                     {},
 	} {
-		if got := MoodOf(text); got != want {
+		if got := MoodOf(text, Words(text)); got != want {
 			t.Errorf("%q: %+v", text, got)
 		}
 	}

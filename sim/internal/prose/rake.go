@@ -20,24 +20,27 @@ const (
 // candidate the sum of its words. Ties go to the earlier.
 func Keyphrases(text string) []string {
 	candidates, length := candidatesOf(text)
-	degree, frequency := map[string]int{}, map[string]int{}
+	type count struct{ degree, frequency int }
+	counts := map[string]count{}
 	for _, words := range candidates {
 		for _, word := range words {
-			degree[word] += len(words)
-			frequency[word]++
+			c := counts[word]
+			counts[word] = count{c.degree + len(words), c.frequency + 1}
 		}
 	}
-	var phrases []string
+	phrases := slices.Grow([]string(nil), len(candidates))
 	scores := map[string]float64{}
 	for _, words := range candidates {
 		phrase := strings.Join(words, " ")
 		if scores[phrase] > 0 {
 			continue
 		}
+		score := 0.0
 		for _, word := range words {
-			scores[phrase] += float64(degree[word]) / float64(frequency[word])
+			c := counts[word]
+			score += float64(c.degree) / float64(c.frequency)
 		}
-		phrases = append(phrases, phrase)
+		phrases, scores[phrase] = append(phrases, phrase), score
 	}
 	slices.SortStableFunc(phrases, func(a, b string) int { return cmp.Compare(scores[b], scores[a]) })
 	return phrases[:min(len(phrases), mostPhrases, (length+wordsPerPhrase-1)/wordsPerPhrase)]
@@ -45,17 +48,15 @@ func Keyphrases(text string) []string {
 
 func candidatesOf(text string) (candidates [][]string, length int) {
 	for fragment := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return r == '\n' || Breaks(r) && !unicode.IsSpace(r) && !strings.ContainsRune("-'’", r)
+		return r == '\n' || Breaks(r) && !unicode.IsSpace(r) && r != '-' && r != '\'' && r != '’'
 	}) {
-		var run []string
-		for _, word := range append(Words(fragment), "a") { // a function word ends the last run
-			if length++; !stopWord(word) && len(word) <= longestWord {
-				run = append(run, word)
-				continue
+		words, start := Words(fragment), 0
+		for i, word := range append(words, "a") { // a function word ends the last run
+			if stopWord(word) || len(word) > longestWord {
+				candidates, start = slices.AppendSeq(candidates, slices.Chunk(words[start:i], longestPhrase)), i+1
 			}
-			candidates, run = slices.AppendSeq(candidates, slices.Chunk(run, longestPhrase)), nil
 		}
-		length--
+		length += len(words)
 	}
 	return candidates, length
 }

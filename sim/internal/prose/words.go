@@ -13,14 +13,33 @@ import (
 
 // Breaks reports whether a character is no part of a word.
 func Breaks(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && (r < utf8.RuneSelf || !unicode.IsMark(r))
+	if r < utf8.RuneSelf {
+		return uint32(r|0x20)-'a' >= 26 && uint32(r)-'0' >= 10
+	}
+	return !unicode.In(r, unicode.L, unicode.N, unicode.M)
 }
 
 // Words returns a text's runs of letters and digits, in lower case.
 func Words(text string) []string { return AsWritten(strings.ToLower(text)) }
 
 // AsWritten returns a text's runs of letters and digits, in their own case.
-func AsWritten(text string) []string { return strings.FieldsFunc(text, Breaks) }
+func AsWritten(text string) []string { return appendWords(make([]string, 0, 1+len(text)/4), text) }
+
+func appendWords(words []string, text string) []string {
+	start := -1
+	for i, r := range text {
+		switch breaks := Breaks(r); {
+		case breaks && start >= 0:
+			words, start = append(words, text[start:i]), -1
+		case !breaks && start < 0:
+			start = i
+		}
+	}
+	if start >= 0 {
+		words = append(words, text[start:])
+	}
+	return words
+}
 
 // Spaced returns a text's words in lower case, each between spaces, so that only
 // whole words match: "Ila's" has the name Ila, and "don't" has no Don.
@@ -44,32 +63,6 @@ func HasRun(words, phrase []string) bool {
 func Among(words, sorted []string) (n int) {
 	for _, word := range words {
 		if _, found := slices.BinarySearch(sorted, word); found {
-			n++
-		}
-	}
-	return n
-}
-
-// Terms is a set of words that carry meaning.
-type Terms map[string]bool
-
-// TermsOf returns the words of some texts, less English function words.
-func TermsOf(texts ...string) Terms {
-	terms := Terms{}
-	for _, text := range texts {
-		for _, word := range Words(text) {
-			if !stopWord(word) {
-				terms[word] = true
-			}
-		}
-	}
-	return terms
-}
-
-// Shared counts the terms that two sets have in common.
-func (t Terms) Shared(other Terms) (n int) {
-	for term := range t {
-		if other[term] {
 			n++
 		}
 	}
@@ -113,7 +106,7 @@ func Sentences(text string) (sentences []string) {
 	for i, r := range text {
 		end := i + utf8.RuneLen(r)
 		spaced := end >= len(text) || text[end] == ' '
-		if r == '\n' || strings.ContainsRune("。！？", r) || spaced && strings.ContainsRune(".!?", r) {
+		if r == '\n' || r == '。' || r == '！' || r == '？' || spaced && (r == '.' || r == '!' || r == '?') {
 			if sentence := strings.TrimSpace(text[start:end]); sentence != "" {
 				sentences = append(sentences, sentence)
 			}
