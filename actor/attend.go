@@ -138,9 +138,9 @@ func warm(d *draft, recalls []Recall) {
 		point := *s.pointOf(&recalls[i])
 		point.Accesses++
 		if point.Warm(s.pulse.Count); recalls[i].Field == memoryField {
-			memories.Put(point)
+			memories.Replace(recalls[i].Point, point)
 		} else {
-			beliefs.Put(point)
+			beliefs.Replace(recalls[i].Point, point)
 		}
 	}
 	d.Patch(accessPoints{editField{beliefs}})

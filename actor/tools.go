@@ -124,6 +124,8 @@ func (s *State) Waiting() (Call, world.Intent) {
 	return call, world.Intent{Action: CallTool, Input: world.Marshal(call)}
 }
 
+var callCodec = world.NewCodec[Call]()
+
 // callPolicy is a rule for tool calls. It gives a reason to reject, or "".
 func callPolicy(name string, object func(*State, *Call) string) world.Policy[State] {
 	return world.Policy[State]{Name: name, For: world.ByMind, Decide: func(s *State, p world.Proposal) (world.Status, string) {
@@ -131,7 +133,7 @@ func callPolicy(name string, object func(*State, *Call) string) world.Policy[Sta
 			return world.Approved, ""
 		}
 		// What the Host recorded of a call counts, and not what a proposal claims for it.
-		if !bytes.Equal(p.Input, world.Marshal(*s.waitingCall())) {
+		if !bytes.Equal(p.Input, callCodec.Append(make([]byte, 0, 128), s.waitingCall())) {
 			return world.Rejected, "it is not the call that is waiting"
 		}
 		if reason := object(s, s.waitingCall()); reason != "" {

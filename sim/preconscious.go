@@ -2,7 +2,6 @@ package sim
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -128,7 +127,7 @@ func memoryItem(kept *content.Item) mind.Item {
 }
 
 func bodily(s *actor.Stirring) []preconscious.Candidate {
-	somatic := fmt.Sprintf("My stability is %s, my mood %.1f of 1, my firing %s.", strings.ReplaceAll(s.Severity, "_", " "), s.Omega, s.Firing)
+	somatic := "My stability is " + strings.ReplaceAll(s.Severity, "_", " ") + ", my mood " + strconv.FormatFloat(s.Omega, 'f', 1, 64) + " of 1, my firing " + s.Firing + "."
 	candidates := []preconscious.Candidate{{Item: mind.Item{Kind: mind.Somatic, Text: somatic, Via: "sentinel"}}}
 	if s.Awareness != "" {
 		candidates = append(candidates, preconscious.Candidate{Item: mind.Item{Kind: mind.Spatial, Text: "(" + s.Awareness + ")", Via: "attention"}})

@@ -76,7 +76,7 @@ func (r *reader) read(ctx context.Context, texts ...string) ([]content.Matter, e
 	for i, text := range texts {
 		if reading, ok := r.ready[text]; ok {
 			readings[i] = reading
-		} else if handle := r.inherited[sha256.Sum256([]byte(text))]; handle != 0 {
+		} else if handle := r.parentsReading(text); handle != 0 {
 			item, err := r.parent.Get(handle)
 			if err != nil {
 				return nil, err
@@ -106,6 +106,13 @@ func (r *reader) read(ctx context.Context, texts ...string) ([]content.Matter, e
 		}
 	}
 	return readings, nil
+}
+
+func (r *reader) parentsReading(text string) uint64 {
+	if r.parent == nil {
+		return 0
+	}
+	return r.inherited[sha256.Sum256([]byte(text))]
 }
 
 func embedAndAppraise(ctx context.Context, embedder *models.Embedder, texts []string) ([]content.Matter, error) {

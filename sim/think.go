@@ -155,7 +155,7 @@ func (t *thinker) keep(ctx context.Context, brief *actor.Brief, b *briefing, ans
 		texts = append(texts, argumentText(call.Args))
 	}
 	// What it says is erased with the events that it answers, and with the items that it draws on.
-	said, sources := prose.TermsOf(texts...), handlesOf(&brief.Cue)
+	said, sources := prose.TermsOf(strings.Join(texts, "\n")), handlesOf(&brief.Cue)
 	for i := range b.Awareness {
 		if item := &b.Awareness[i]; item.Kind != mind.Somatic && item.Kind != mind.Spatial && preconscious.Used(item, b.cue, said, answer.Calls) {
 			kept.Used, sources = append(kept.Used, uint32(i)), append(sources, brief.Shown[i].Content)

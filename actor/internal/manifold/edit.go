@@ -7,6 +7,7 @@ type Edit struct {
 	field  *Field
 	pulse  uint64
 	points []Point
+	ids    []int          // of the points in the field, or unknown
 	at     map[uint64]int // by key; nil while the points are few
 	aged   bool
 }
@@ -42,16 +43,23 @@ func (e *Edit) Get(key uint64) (Point, bool) {
 }
 
 // Put adds or replaces a point, and works out its weight.
-func (e *Edit) Put(p Point) {
+func (e *Edit) Put(p Point) { e.put(unknown, p) }
+
+// Replace is Put for a point whose id is at hand, which spares a search for it.
+func (e *Edit) Replace(id uint32, p Point) { e.put(int(id), p) }
+
+const unknown = -1
+
+func (e *Edit) put(id int, p Point) {
 	p.weigh(e.pulse)
 	if at, ok := e.find(p.Key); ok {
 		e.points[at] = p
 		return
 	}
 	if e.points == nil {
-		e.points = make([]Point, 0, 4)
+		e.points, e.ids = make([]Point, 0, 4), make([]int, 0, 4)
 	}
-	if e.points = append(e.points, p); len(e.points) <= few {
+	if e.points, e.ids = append(e.points, p), append(e.ids, id); len(e.points) <= few {
 		return
 	}
 	if e.at == nil {
@@ -67,14 +75,14 @@ func (e *Edit) Age() {
 	e.aged = true
 	due := slices.Clone(e.field.due[e.pulse])
 	slices.Sort(due)
-	e.points = slices.Grow(e.points, len(due))
+	e.points, e.ids = slices.Grow(e.points, len(due)), slices.Grow(e.ids, len(due))
 	for _, id := range due {
 		p := &e.field.points[id]
 		if at, changed := e.find(p.Key); changed {
 			p = &e.points[at]
 		}
 		if p.Due == e.pulse {
-			e.Put(*p)
+			e.Replace(id, *p)
 		}
 	}
 }
@@ -94,8 +102,12 @@ func (e *Edit) Check() error {
 
 // Apply makes the changes.
 func (e *Edit) Apply() {
-	for i := range e.points {
-		e.field.put(&e.points[i])
+	for i, id := range e.ids {
+		if id == unknown {
+			e.field.put(&e.points[i])
+		} else {
+			e.field.replace(uint32(id), &e.points[i])
+		}
 	}
 	if e.aged {
 		delete(e.field.due, e.pulse)

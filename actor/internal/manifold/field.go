@@ -90,16 +90,24 @@ type member struct {
 
 // put stores a point that has passed its check.
 func (f *Field) put(p *Point) {
-	id, known := f.ids[p.Key]
-	var old Point
-	if known {
-		old = f.points[id]
-		f.sum.Remove(member{id, old})
-		f.points[id] = *p
-	} else {
-		id = uint32(len(f.points))
-		f.ids[p.Key], f.points = id, append(f.points, *p)
+	if id, known := f.ids[p.Key]; known {
+		f.replace(id, p)
+		return
 	}
+	id := uint32(len(f.points))
+	f.ids[p.Key], f.points = id, append(f.points, *p)
+	f.note(id, p, &Point{Archived: true})
+}
+
+func (f *Field) replace(id uint32, p *Point) {
+	old := f.points[id]
+	f.sum.Remove(member{id, old})
+	f.points[id] = *p
+	f.note(id, p, &old)
+}
+
+// note brings the digest and the caches up to date. A new point's old self is one that was archived.
+func (f *Field) note(id uint32, p, old *Point) {
 	f.sum.Add(member{id, *p})
 	if p.Assertion != 0 {
 		f.asserted[p.Assertion] = id
@@ -108,7 +116,7 @@ func (f *Field) put(p *Point) {
 		f.due[p.Due] = append(f.due[p.Due], id)
 	}
 
-	indexed := known && !old.Archived
+	indexed := !old.Archived
 	if indexed && !p.Archived && p.Position == old.Position {
 		must(f.index.SetWeight(int(id), p.Weight))
 		return

@@ -7,10 +7,17 @@ import (
 	"strings"
 )
 
-var (
-	wordOrStop = regexp.MustCompile(`[a-z0-9]+|[!?.,;]`)
-	negation   = regexp.MustCompile(`^(no|not|never|nobody|nothing|none|(do|does|did|is|are|was|were|wo|would|ca|could|have|has|should)nt)$`)
-)
+var wordOrStop = regexp.MustCompile(`[a-z0-9]+|[!?.,;]`)
+
+// negates reports whether a word, in lower case and without its apostrophe, is a negation.
+func negates(word string) bool {
+	switch word {
+	case "no", "not", "never", "nobody", "nothing", "none",
+		"dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "werent", "wont", "wouldnt", "cant", "couldnt", "havent", "hasnt", "shouldnt":
+		return true
+	}
+	return false
+}
 
 // features hashes a text's distinct words and pairs of words, as
 // train/features.py does. A word after a negation in the same clause counts as
@@ -23,7 +30,7 @@ func features(text string) []uint32 {
 		if negated = negated && !strings.ContainsAny(word, "!?.,;"); negated {
 			marked = "~" + word
 		}
-		negated = negated || negation.MatchString(word)
+		negated = negated || negates(word)
 		keys = append(keys, crc32.ChecksumIEEE([]byte(marked)), crc32.ChecksumIEEE([]byte(previous+" "+marked)))
 		previous = marked
 	}

@@ -25,10 +25,16 @@ const (
 )
 
 // A wordList maps an entry to the outputs that it raises.
-type wordList struct{ whole, stems map[string][]int }
+type wordList struct {
+	whole, stems map[string][]int
+	starts       map[string]bool // of the entries' first words, so that most words need no other look
+}
+
+// startOf is a word's first three bytes. No stem is shorter.
+func startOf(word string) string { return word[:min(len(word), 3)] }
 
 var words = sync.OnceValue(func() wordList {
-	list := wordList{map[string][]int{}, map[string][]int{}}
+	list := wordList{map[string][]int{}, map[string][]int{}, map[string]bool{}}
 	names := append(Emotions[:], "stress", "support")
 	for line := range strings.Lines(wordsFile) {
 		name, entries, _ := strings.Cut(line, ":")
@@ -37,6 +43,8 @@ var words = sync.OnceValue(func() wordList {
 			continue // a comment
 		}
 		for entry := range strings.FieldsSeq(entries) {
+			first, _, _ := strings.Cut(entry, "_")
+			list.starts[startOf(first)] = true
 			if stem, ok := strings.CutSuffix(entry, "*"); ok {
 				list.stems[stem] = append(list.stems[stem], output)
 			} else {
@@ -54,7 +62,7 @@ func ByWords(text string) Reading {
 	tokens := splitWords(text)
 	kept := [outputs]float64{1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
 	for i, token := range tokens {
-		if slices.ContainsFunc(tokens[max(0, i-negationReach):i], negation.MatchString) {
+		if !list.starts[startOf(token)] || slices.ContainsFunc(tokens[max(0, i-negationReach):i], negates) {
 			continue
 		}
 		var hit [outputs]bool

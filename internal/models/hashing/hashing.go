@@ -5,6 +5,7 @@ package hashing
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -15,6 +16,7 @@ const (
 	placesPerWord = 4
 	contentWeight = 4
 	commonWeight  = 1
+	usualDim      = 384 // so many sums fit on the stack
 )
 
 // common words count for less, or every English sentence would resemble every other.
@@ -30,7 +32,7 @@ var common = func() map[string]bool {
 
 // Embed returns text's unit vector of dim numbers.
 func Embed(text string, dim int) []float32 {
-	sums := make([]int64, dim) // integers, so no order of summing can change a bit
+	sums := slices.Grow(make([]int64, 0, usualDim), dim)[:dim] // integers, so no order of summing can change a bit
 	for _, word := range words(text) {
 		weight := int64(contentWeight)
 		if common[word] {
@@ -44,7 +46,9 @@ func Embed(text string, dim int) []float32 {
 	}
 	var squares float64
 	for _, sum := range sums {
-		squares += float64(float64(sum) * float64(sum)) // the conversion forbids a fused add
+		if sum != 0 { // a short text leaves most at zero
+			squares += float64(float64(sum) * float64(sum)) // the conversion forbids a fused add
+		}
 	}
 	vector := make([]float32, dim)
 	if squares == 0 { // no words, or words that cancel
@@ -53,7 +57,9 @@ func Embed(text string, dim int) []float32 {
 	}
 	length := math.Sqrt(squares)
 	for i, sum := range sums {
-		vector[i] = float32(float64(sum) / length)
+		if sum != 0 {
+			vector[i] = float32(float64(sum) / length)
+		}
 	}
 	return vector
 }
@@ -62,7 +68,7 @@ func Embed(text string, dim int) []float32 {
 // written without spaces, so each is a word.
 func words(text string) []string {
 	text = strings.ToLower(text)
-	var out []string
+	out := make([]string, 0, 1+len(text)/4)
 	start := -1
 	for i, r := range text {
 		alone := r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.So)

@@ -2,27 +2,48 @@ package prose
 
 import (
 	"hash/fnv"
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // Terms is a set of words that carry meaning, as their sorted hashes. It can only be counted and compared.
 type Terms []uint64
 
-// TermsOf returns the words of some texts, less English function words.
-func TermsOf(texts ...string) Terms {
-	terms := make(Terms, 0, 12)
-	for _, text := range texts {
-		for _, word := range appendWords(make([]string, 0, 32), strings.ToLower(text)) {
-			if !stopWord(word) {
-				hash := fnv.New64a()
-				hash.Write([]byte(word))
-				terms = append(terms, hash.Sum64())
-			}
+type termed struct {
+	text  string
+	terms Terms
+}
+
+// A text that comes to mind is weighed more than once, and soon comes again.
+// Each short one has a slot, and takes it from whichever text had it.
+var (
+	recent   [1 << 10]atomic.Pointer[termed]
+	slotSeed = maphash.MakeSeed()
+)
+
+const longestRecent = 1024 // bytes
+
+// TermsOf returns a text's words, less English function words. It is safe for concurrent use.
+func TermsOf(text string) Terms {
+	slot := &recent[maphash.String(slotSeed, text)%uint64(len(recent))]
+	if known := slot.Load(); known != nil && known.text == text {
+		return known.terms
+	}
+	terms := make(Terms, 0, 8)
+	for _, word := range appendWords(make([]string, 0, 32), text, true) {
+		if !stopWord(word) {
+			hash := fnv.New64a()
+			hash.Write([]byte(word))
+			terms = append(terms, hash.Sum64())
 		}
 	}
 	slices.Sort(terms)
-	return slices.Compact(terms)
+	if terms = slices.Compact(terms); len(text) <= longestRecent {
+		slot.Store(&termed{strings.Clone(text), terms})
+	}
+	return terms
 }
 
 // Shared counts the terms that two sets have in common.

@@ -3,6 +3,7 @@
 package prose
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,23 +21,31 @@ func Breaks(r rune) bool {
 }
 
 // Words returns a text's runs of letters and digits, in lower case.
-func Words(text string) []string { return AsWritten(strings.ToLower(text)) }
+func Words(text string) []string { return appendWords(make([]string, 0, 1+len(text)/4), text, true) }
 
 // AsWritten returns a text's runs of letters and digits, in their own case.
-func AsWritten(text string) []string { return appendWords(make([]string, 0, 1+len(text)/4), text) }
+func AsWritten(text string) []string {
+	return appendWords(make([]string, 0, 1+len(text)/4), text, false)
+}
 
-func appendWords(words []string, text string) []string {
-	start := -1
-	for i, r := range text {
-		switch breaks := Breaks(r); {
-		case breaks && start >= 0:
-			words, start = append(words, text[start:i]), -1
-		case !breaks && start < 0:
-			start = i
+func appendWords(words []string, text string, lower bool) []string {
+	for at := 0; at < len(text); {
+		start, plain, gap := at, true, 0
+		for at < len(text) && gap == 0 {
+			if text[at]-'a' < 26 {
+				at++
+			} else if r, size := utf8.DecodeRuneInString(text[at:]); Breaks(r) {
+				gap = size
+			} else {
+				at, plain = at+size, false
+			}
 		}
-	}
-	if start >= 0 {
-		words = append(words, text[start:])
+		if word := text[start:at]; lower && !plain {
+			words = append(words, strings.ToLower(word))
+		} else if word != "" {
+			words = append(words, word)
+		}
+		at += gap
 	}
 	return words
 }
@@ -72,7 +81,11 @@ func Among(words, sorted []string) (n int) {
 // Tokens estimates a text's length as most tokenizers come out: four bytes each,
 // or one for a character of Chinese.
 func Tokens(text string) int {
-	return max((len(text)+3)/4, (len(text)-utf8.RuneCountInString(text))/2)
+	rest := text // from about its first character that is not ASCII
+	for len(rest) >= 8 && binary.LittleEndian.Uint64([]byte(rest[:8]))&0x8080808080808080 == 0 {
+		rest = rest[8:]
+	}
+	return max((len(text)+3)/4, (len(rest)-utf8.RuneCountInString(rest))/2)
 }
 
 // Clip cuts a text to a number of tokens, and marks the cut.

@@ -107,7 +107,7 @@ func (b *Box) standing(engaged func(string) bool) string {
 	var text strings.Builder
 	for _, set := range b.Toolsets() {
 		if engaged(set) {
-			fmt.Fprintf(&text, " %s is engaged.", set)
+			text.WriteString(" " + set + " is engaged.")
 			continue
 		}
 		var names []string
