@@ -2,7 +2,6 @@ package journal
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"io"
 	"os"
@@ -26,7 +25,7 @@ func (r *Reader) Continue(names []string, segment int, latest *Checkpoint) (*Wri
 		return nil, errors.New("the journal has not been read to its end")
 	}
 	t := &r.tail
-	w := &Writer{dir: filepath.Dir(t.path), header: t.header, sum: sha256.New(), minimum: cmp.Or(segment, segmentSize)}
+	w := &Writer{dir: filepath.Dir(t.path), header: t.header, digest: newDigester(), minimum: cmp.Or(segment, segmentSize)}
 	if t.sealed && t.end > t.start {
 		// A segment of this name can only be one that was cut short before its checkpoint.
 		if err := os.RemoveAll(filepath.Join(w.dir, segmentName(latest.Tick))); err != nil {
@@ -42,7 +41,7 @@ func (r *Reader) Continue(names []string, segment int, latest *Checkpoint) (*Wri
 	}
 	w.Names, w.file, w.room = NewNames(t.header.Names), file, max(w.minimum, 4*int(t.start))-int(t.end-t.start)
 	if err = file.Truncate(t.end); err == nil {
-		_, err = io.Copy(w.sum, file)
+		_, err = io.Copy(w.digest.sum, file)
 	}
 	if err != nil {
 		return nil, errors.Join(err, file.Close())

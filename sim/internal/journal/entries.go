@@ -9,15 +9,16 @@ import (
 // Names is a segment's list of common names, such as those of actions. Each
 // takes one byte in a record; any other name is spelled out.
 type Names struct {
-	list  []string
-	index map[string]uint64
+	list     []string
+	byLength [32][]uint64 // a tick looks up several, and this is quicker than hashing them
 }
 
 // NewNames returns a list of the given names.
 func NewNames(list []string) *Names {
-	n := &Names{list, make(map[string]uint64, len(list))}
+	n := &Names{list: list}
 	for i, name := range list {
-		n.index[name] = uint64(i)
+		alike := &n.byLength[len(name)%len(n.byLength)]
+		*alike = append(*alike, uint64(i))
 	}
 	return n
 }
@@ -32,8 +33,10 @@ func (n *Names) appendName(b []byte, name string) []byte {
 	if name == "" {
 		return append(b, noName)
 	}
-	if i, ok := n.index[name]; ok {
-		return binary.AppendUvarint(b, firstListedName+i)
+	for _, i := range n.byLength[len(name)%len(n.byLength)] {
+		if n.list[i] == name {
+			return binary.AppendUvarint(b, firstListedName+i)
+		}
 	}
 	return appendBytes(append(b, spelledName), name)
 }

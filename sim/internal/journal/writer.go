@@ -1,11 +1,8 @@
 package journal
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"hash"
 	"os"
 	"path/filepath"
 
@@ -28,7 +25,7 @@ type Writer struct {
 	dir     string
 	header  header
 	file    *os.File
-	sum     hash.Hash
+	digest  *digester
 	buffer  []byte
 	room    int // bytes left in this segment
 	minimum int
@@ -42,7 +39,7 @@ func Create(dir string, equations int, names []string, segment int, first *Check
 		segment = segmentSize
 	}
 	w := &Writer{
-		Names: NewNames(names), dir: dir, sum: sha256.New(), minimum: segment,
+		Names: NewNames(names), dir: dir, digest: newDigester(), minimum: segment,
 		header: header{Journal: Version, Equations: equations, Names: names},
 	}
 	return w, w.begin(first)
@@ -52,7 +49,7 @@ func (w *Writer) begin(c *Checkpoint) (err error) {
 	if w.file, err = os.OpenFile(filepath.Join(w.dir, segmentName(c.Tick)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644); err != nil {
 		return err
 	}
-	w.sum.Reset()
+	w.digest.take() // the last segment's seal is no part of this one
 	w.listed = false
 	if err := errors.Join(w.add(headerRecord, w.header), w.add(checkpointRecord, c)); err != nil {
 		return err
@@ -86,9 +83,8 @@ func (w *Writer) Flush() error {
 			return err
 		}
 	}
-	w.sum.Write(w.buffer)
 	_, err := w.file.Write(w.buffer)
-	w.buffer = w.buffer[:0]
+	w.buffer = w.digest.swap(w.buffer)
 	return err
 }
 
@@ -117,6 +113,6 @@ func (w *Writer) seal(last bool) error {
 	if err := w.Flush(); err != nil {
 		return errors.Join(err, w.file.Close())
 	}
-	w.header.Previous = hex.EncodeToString(w.sum.Sum(nil))
+	w.header.Previous = w.digest.take()
 	return errors.Join(w.add(sealRecord, seal{w.header.Previous, last}), w.Flush(), w.file.Sync(), w.file.Close())
 }
