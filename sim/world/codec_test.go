@@ -3,6 +3,8 @@ package world_test
 import (
 	"bytes"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/orrery/orrery/sim/world"
@@ -43,4 +45,16 @@ func FuzzCodec(f *testing.F) {
 			t.Errorf("%+v came back as %+v, %v", v, again, err)
 		}
 	})
+}
+
+func TestStringsOfAnyLengthComeBackApartFromTheInput(t *testing.T) {
+	var texts []string
+	for n := range 600 {
+		texts = append(texts, strings.Repeat(string(rune('a'+n%26)), n*n%307))
+	}
+	data := world.Marshal(texts)
+	got, err := world.NewCodec[[]string]().Decode(data)
+	if clear(data); err != nil || !slices.Equal(got, texts) {
+		t.Errorf("the strings did not come back as they were: %v", err)
+	}
 }

@@ -62,11 +62,14 @@ const neighbours = 16
 // Strongest returns the points of both fields that pull hardest at a place, best
 // first. They are the true strongest, however far away: not the nearest, ranked.
 func (s Space) Strongest(p *Params, at num.Vec) []Pull {
+	return s.merged(make([]Pull, 0, 2*neighbours), p, &at) // inlined, so on the caller's stack
+}
+
+func (s Space) merged(pulls []Pull, p *Params, at *num.Vec) []Pull {
 	var room [2][neighbours]kernels.Hit
 	query := at.Narrow()
 	beliefs, memories := s.Beliefs.strongest(room[0][:0], p, &query), s.Memories.strongest(room[1][:0], p, &query)
-	pulls := make([]Pull, 0, len(beliefs)+len(memories))
-	for len(pulls) < cap(pulls) {
+	for len(beliefs)+len(memories) > 0 {
 		field, hits := s.Memories, &memories
 		if len(memories) == 0 || len(beliefs) > 0 && beliefs[0].Score >= memories[0].Score {
 			field, hits = s.Beliefs, &beliefs

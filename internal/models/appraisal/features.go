@@ -25,7 +25,7 @@ func negates(word string) bool {
 func features(text string) []uint32 {
 	var keys []uint32
 	previous, negated := ".", false
-	for _, word := range wordOrStop.FindAllString(apostrophes.Replace(strings.ToLower(text)), -1) {
+	for _, word := range wordOrStop.FindAllString(folded(text), -1) {
 		marked := word
 		if negated = negated && !strings.ContainsAny(word, "!?.,;"); negated {
 			marked = "~" + word

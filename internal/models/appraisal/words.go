@@ -90,10 +90,11 @@ func ByWords(text string) Reading {
 	return reading
 }
 
-var apostrophes = strings.NewReplacer("'", "", "’", "")
+// folded returns a text in lower case and without apostrophes.
+func folded(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(text), "'", ""), "’", "")
+}
 
 func splitWords(text string) []string {
-	return strings.FieldsFunc(apostrophes.Replace(strings.ToLower(text)), func(r rune) bool {
-		return !unicode.IsLetter(r)
-	})
+	return strings.FieldsFunc(folded(text), func(r rune) bool { return !unicode.IsLetter(r) })
 }
