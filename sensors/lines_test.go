@@ -195,6 +195,11 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add("t (ms);kind;name;value;ok;args\n1,5;sensor;a;2,5;;\n2;tool;b;;1;{}")
 	f.Add(`[{"ts": 1710331200, "a": {"b": 1}, "text": "c"}]`)
+	f.Add(",a,a\n,x,y\ntime,,\n,ms,%\n2024-03-13,1,2\n2024-03-14,\"1")
+	f.Add(`"t" "a"` + "\n" + `"1" 2024-03-13 09:30 "b \"c\""` + "\n")
+	f.Add(`{"time": {"0": 1710331200}, "a": {"0": 1, "1": 2}}`)
+	f.Add(`{"columns": ["a"], "index": [1710331200], "data": [[1]]}`)
+	f.Add(`{"b": {"time": [1710331200], "a": [1]}, "c": [["t", "a"], [1710331200, 1]]}`)
 	for line := range strings.Lines(sample(f, "kinds.jsonl")) {
 		f.Add(line + line)
 	}

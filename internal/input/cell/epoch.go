@@ -11,6 +11,12 @@ import (
 // LeastEpoch is the least number that is taken for a time since 1970. In seconds, it is in 1973.
 const LeastEpoch = 1e8
 
+// SpreadsheetZero is the day from which spreadsheets count theirs.
+var SpreadsheetZero = time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+
+// LooksSerial reports whether a number is a spreadsheet's date from 1954 to 2119.
+func LooksSerial(days float64) bool { return days >= 20_000 && days < 80_000 }
+
 // EpochUnit tells the unit of a time since 1970 by its size.
 func EpochUnit(v float64) time.Duration {
 	switch v = math.Abs(v); {

@@ -24,6 +24,7 @@ func (t *Table) openArrow() error {
 		return err
 	}
 	var columns []int
+	var periods []func(int64) string
 	if err := t.decode("Arrow", func() error {
 		schema, _, err := t.startArrow(data)
 		if err != nil {
@@ -35,6 +36,7 @@ func (t *Table) openArrow() error {
 				t.Nested = append(t.Nested, field.Name)
 			} else {
 				columns, t.Names = append(columns, i), append(t.Names, field.Name)
+				periods = append(periods, periodsOf(field))
 			}
 		}
 		return nil
@@ -59,7 +61,11 @@ func (t *Table) openArrow() error {
 					}
 				}
 				for c, column := range columns {
-					if err == nil && (wanted == nil || wanted[c]) {
+					if err != nil || wanted != nil && !wanted[c] {
+						continue
+					} else if counts, ok := batch.Column(column).(*array.Int64); ok && periods[c] != nil && counts.IsValid(i) {
+						cells[c] = periods[c](counts.Value(i))
+					} else {
 						cells[c] = spellArrow(batch.Column(column), i)
 					}
 				}
@@ -109,8 +115,8 @@ func (t *Table) startArrow(data *io.SectionReader) (*arrow.Schema, batches, erro
 	}, nil
 }
 
-// typesIn returns the columns' types in an Arrow schema in base 64.
-func typesIn(encoded string) (map[string]arrow.DataType, error) {
+// fieldsIn returns the fields of an Arrow schema in base 64.
+func fieldsIn(encoded string) (map[string]arrow.Field, error) {
 	raw, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil || len(raw) == 0 {
 		return nil, err
@@ -124,9 +130,9 @@ func typesIn(encoded string) (map[string]arrow.DataType, error) {
 		return nil, err
 	}
 	defer stream.Release()
-	types := map[string]arrow.DataType{}
+	types := map[string]arrow.Field{}
 	for _, field := range stream.Schema().Fields() {
-		types[field.Name] = field.Type
+		types[field.Name] = field
 	}
 	return types, nil
 }

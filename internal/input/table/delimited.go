@@ -19,10 +19,10 @@ func (t *Table) openText() error {
 	if StartsAsJSON(start) {
 		return t.openJSON()
 	}
-	separator, records, at := findHeader(string(start), t.hints.Expected)
+	dialect, records, at := findHeader(string(start), t.hints.Expected)
 	if len(records) == 0 {
 		// Either there is nothing, or the first row has a fault, which a scan will name.
-		err := t.split(separator, func(r record) error {
+		err := t.split(dialect, func(r record) error {
 			if r.open {
 				return t.Fault(r.line, "%v", errQuote)
 			}
@@ -30,15 +30,15 @@ func (t *Table) openText() error {
 		})
 		return cmp.Or(err, t.Fault(0, "the file is empty"))
 	}
-	if t.Format = "csv"; separator == '\t' {
+	if t.Format = "csv"; dialect.separator == '\t' {
 		t.Format = "tsv"
 	}
-	d := delimited{Table: t, separator: separator, from: records[at].line}
+	d := delimited{Table: t, dialect: dialect, from: records[at].line}
 	if first := records[at].fields; slices.ContainsFunc(first, isTime) || areFractions(first) {
 		t.noteSkipped(records, at)
 		t.nameByNumber(len(first))
 	} else {
-		top, end := t.readHeadings(records, at)
+		top, end := t.readHeadings(records, at, dialect)
 		t.noteSkipped(records, top)
 		d.headings, d.from = records[top:end], records[end-1].line+1
 	}
@@ -60,9 +60,9 @@ func areFractions(fields []string) bool {
 // delimited is how a text's rows lie.
 type delimited struct {
 	*Table
-	separator byte
-	headings  []record
-	from      int // the first line below them
+	dialect
+	headings []record
+	from     int // the first line below them
 }
 
 func (d *delimited) scan(_ []bool, visit func(int, []string) error) error {
@@ -70,7 +70,7 @@ func (d *delimited) scan(_ []bool, visit func(int, []string) error) error {
 	var padded []string
 	width, lacking := len(d.Names), gaps(0)
 	rows, ragged, shortestEnd := 0, false, 0
-	err := d.split(d.separator, func(r record) error {
+	err := d.split(d.dialect, func(r record) error {
 		fields := r.fields
 		switch {
 		case r.line < d.from:
@@ -124,13 +124,13 @@ type batch struct {
 }
 
 // split visits the file's records, and splits the next ones meanwhile.
-func (t *Table) split(separator byte, visit func(record) error) error {
+func (t *Table) split(d dialect, visit func(record) error) error {
 	blocks, err := t.File.Blocks()
 	if err != nil {
 		return err
 	}
 	defer blocks.Close()
-	s := splitter{separator: separator}
+	s := splitter{dialect: d}
 	return relay.Run(func(b *batch) (bool, error) {
 		b.records, b.fields = b.records[:0], b.fields[:0]
 		block, more, unread := blocks.Next()
@@ -162,9 +162,15 @@ func (t *Table) split(separator byte, visit func(record) error) error {
 	})
 }
 
-// ignorable reports whether a record is blank, a code fence, or Excel's line for the separator.
+// ignorable reports whether a record is blank, a rule of dashes, a code fence, or Excel's line for the separator.
 func ignorable(fields []string) bool {
-	return blank(fields) || len(fields) <= 2 && (strings.HasPrefix(fields[0], "```") || strings.HasPrefix(fields[0], "sep=") && len(fields[0]) <= 5)
+	return !slices.ContainsFunc(fields, hasContent) || len(fields) <= 2 && (strings.HasPrefix(fields[0], "```") || strings.HasPrefix(fields[0], "sep=") && len(fields[0]) <= 5)
+}
+
+// hasContent reports whether a field is more than spaces, or the dashes of a rule under a header.
+func hasContent(field string) bool {
+	field = strings.TrimSpace(field)
+	return field != "" && (field[0] != '-' && field[0] != ':' || len(field) < len("---") || strings.Trim(field, "-:+") != "")
 }
 
 func blank(fields []string) bool {

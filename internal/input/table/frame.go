@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/cell"
 )
 
 // indexName names the column of a table's row keys.
@@ -154,6 +155,9 @@ func (t *Table) openSplit() error {
 			switch key {
 			case "columns":
 				t.Names, err = f.list(j)
+				for i, name := range t.Names {
+					t.Names[i] = joinLevels(cell.Items(name))
+				}
 			case "name":
 				name, err := j.Scalar()
 				t.Names = []string{cmp.Or(name, "value")}

@@ -3,7 +3,6 @@ package table
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/orrery/orrery/internal/input/cell"
@@ -24,8 +23,8 @@ type record struct {
 
 // sample splits the first records. A wrong separator may trip over quotes; the
 // records before that still count.
-func sample(text string, separator byte) (records []record) {
-	s, number := splitter{separator: separator}, 0
+func sample(text string, d dialect) (records []record) {
+	s, number := splitter{dialect: d}, 0
 	for line := range strings.Lines(text) {
 		number++
 		done, err := s.add(number, strings.TrimSuffix(line, "\n"))
@@ -41,14 +40,14 @@ func sample(text string, separator byte) (records []record) {
 	return records
 }
 
-// findHeader picks the separator and the record that has an expected name among the
+// findHeader picks the dialect and the record that has an expected name among the
 // most others. Failing that it takes the widest early record of words, or of data.
-func findHeader(text string, expected func(string) bool) (separator byte, records []record, at int) {
+func findHeader(text string, expected func(string) bool) (picked dialect, records []record, at int) {
 	const named, worded = 1 << 20, 1 << 16
 	best := -1
 	// Tab comes first so that a lone column is not split at its decimal commas.
-	for _, candidate := range []byte("\t,;| ") {
-		found, widest, begun := sample(text, candidate), 0, false
+	for _, d := range []dialect{{separator: '\t'}, {separator: ','}, {separator: ';'}, {separator: '|'}, {separator: ' '}, {separator: ' ', wholeStamps: true}} {
+		candidate, found, widest, begun := d.separator, sample(text, d), 0, false
 		for i, r := range found[:min(len(found), headerRows)] {
 			filled := filled(r.fields)
 			followed := i+1 < len(found) && len(found[i+1].fields) == len(r.fields)
@@ -57,10 +56,12 @@ func findHeader(text string, expected func(string) bool) (separator byte, record
 			above := followed && !begun && opensData(found[i+1])
 			if above && r.fields[0] == "" && filled > 0 {
 				filled++ // pandas gives its index no name
+			} else if above && i > 0 && found[i-1].fields[0] == "" && blank(r.fields[1:]) {
+				filled = len(r.fields) // or a row of its own, below the levels
 			}
 			score, data := filled, slices.ContainsFunc(r.fields, isTime)
 			switch known := !data && slices.ContainsFunc(r.fields, expected); {
-			case candidate == ' ' && (!known || !followed):
+			case candidate == ' ' && (!known || !followed && !hasRowNames(found[i+1:], len(r.fields), false)):
 				continue
 			case known && candidate == ' ':
 				score += named
@@ -80,7 +81,7 @@ func findHeader(text string, expected func(string) bool) (separator byte, record
 				score++
 			}
 			if score > best {
-				best, separator, records, at = score, candidate, found, i
+				best, picked, records, at = score, d, found, i
 			}
 			if widest = max(widest, filled); data && followed && filled >= widest && filled > 2 {
 				break // the rows have begun
@@ -88,25 +89,28 @@ func findHeader(text string, expected func(string) bool) (separator byte, record
 		}
 	}
 	if best < 0 {
-		return ',', nil, 0
+		return dialect{separator: ','}, nil, 0
 	}
-	return separator, records, at
+	// Only a writer that quotes all text quotes each name.
+	line := strings.TrimSpace(strings.SplitN(text, "\n", records[at].line+1)[records[at].line-1])
+	picked.quotesText = strings.HasPrefix(line, `"`) && strings.HasSuffix(line, `"`) && strings.Count(line, `"`) >= 2*len(records[at].fields)
+	return picked, records, at
 }
 
 func opensData(r record) bool { return isTime(r.fields[0]) || cell.IsNumber(r.fields[0]) }
 
-// hasRowNames reports whether each row starts with a number of its own that the
+// hasRowNames reports whether each row starts with a number of its own, or any word if worded, that the
 // header has no name for. Numbers split at their decimal commas also make one
 // field too many, but leave no decimal point and end the row in bare digits.
-func hasRowNames(body []record, names int) bool {
-	seen, filled, split := map[int]bool{}, false, true
+func hasRowNames(body []record, names int, worded bool) bool {
+	seen, filled, split := map[string]bool{}, false, true
 	// The last record may be cut by the end of the sample, or be one of totals.
 	for _, r := range body[:max(min(2, len(body)), len(body)-1)] {
-		number, err := strconv.Atoi(r.fields[0])
-		if len(r.fields) <= names || !blank(r.fields[names+1:]) || err != nil || seen[number] {
+		name := r.fields[0]
+		if len(r.fields) <= names || !blank(r.fields[names+1:]) || !cell.Digits(name) && (!worded || isTime(name)) || seen[name] {
 			return false
 		}
-		seen[number] = true
+		seen[name] = true
 		filled = filled || r.fields[names] != ""
 		split = split && cell.Digits(r.fields[names]) && !strings.Contains(strings.Join(r.fields, ""), ".") && !isTime(r.fields[1])
 	}

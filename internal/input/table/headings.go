@@ -25,7 +25,7 @@ var (
 // readHeadings names the columns from the record that was found and those around it, and
 // returns the records that they take up. Several rows are the levels of one name if no one
 // row tells the columns apart, or if pandas wrote them. Otherwise those below are units and the like.
-func (t *Table) readHeadings(records []record, at int) (top, end int) {
+func (t *Table) readHeadings(records []record, at int, d dialect) (top, end int) {
 	top, end = at, at+1
 	for !t.hints.Prose && end <= at+mostHeadings && end < len(records) && isSubheading(records[end].fields, records[min(len(records), end+1):]) {
 		end++
@@ -64,26 +64,26 @@ func (t *Table) readHeadings(records []record, at int) (top, end int) {
 		t.units = slices.Clone(below[0].fields)
 		t.Notes = append(t.Notes, fmt.Sprintf("Rows of units or labels below the header, from line %d, which were not read as data: %d.", below[0].line, len(below)))
 	}
-	t.fitNames(records[end:], used > 1 || indexed)
+	if used == 1 && !indexed && hasRowNames(records[end:], len(t.Names), d.quotesText) {
+		t.Names, t.units = slices.Insert(t.Names, 0, ""), slices.Insert(t.units, 0, "")
+		t.Notes = append(t.Notes, "Each row has one field more than the header, so the first was taken for a row name, as R writes them.")
+	}
+	t.fitNames(records[end:])
 	return top, end
 }
 
 // liesBelowNames reports whether a row is more likely the units or labels of the one above than the header itself.
 // Rows of two cells may be the keys and values of a preamble.
 func (t *Table) liesBelowNames(fields, above []string) bool {
+	namesIndex := len(fields) > 1 && blank(fields[1:]) && above[0] == ""
 	return filled(above) >= filled(fields) && !slices.ContainsFunc(above, isValue) &&
-		(areUnits(fields) || filled(fields) > 2 && !slices.ContainsFunc(fields, t.hints.Expected))
+		(namesIndex || areUnits(fields) || filled(fields) > 2 && !slices.ContainsFunc(fields, t.hints.Expected))
 }
 
 // fitNames makes the names fit the rows. Only pandas' index, which comes first, stays without one.
-func (t *Table) fitNames(body []record, wide bool) {
-	width := len(t.Names)
+func (t *Table) fitNames(body []record) {
 	for len(t.Names) > 1 && t.Names[len(t.Names)-1] == "" {
 		t.Names = t.Names[:len(t.Names)-1]
-	}
-	if !wide && len(t.Names) == width && hasRowNames(body, width) {
-		t.Names, t.units = slices.Insert(t.Names, 0, ""), slices.Insert(t.units, 0, "")
-		t.Notes = append(t.Notes, "Each row has one field more than the header, so the first was taken for a row name, as R writes them.")
 	}
 	for i := 1; i < len(t.Names); i++ {
 		if t.Names[i] == "" && slices.ContainsFunc(body, func(r record) bool { return i < len(r.fields) && r.fields[i] != "" }) {

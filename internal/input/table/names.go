@@ -24,5 +24,9 @@ func plainName(name string) string {
 	if m == nil {
 		return name
 	}
-	return strings.Join(slices.DeleteFunc(strings.Split(m[1], "', '"), func(level string) bool { return level == "" }), ".")
+	return joinLevels(strings.Split(m[1], "', '"))
+}
+
+func joinLevels(levels []string) string {
+	return strings.Join(slices.DeleteFunc(levels, func(level string) bool { return level == "" }), ".")
 }

@@ -104,7 +104,7 @@ func (t *Table) openObject(top outline) error {
 	sameKeys := top.all(func(p outline) bool { return p.isObject() && p.parts[0].key == first.parts[0].key })
 	byColumns := top.all(func(p outline) bool { return p.kind == '{' && p.all(outline.indexed) })
 	switch {
-	case top.member("columns").isColumn() && data.listOf('['), top.member("index").isColumn() && data.isColumn() && top.member("name").kind != 0:
+	case top.member("columns").kind == '[' && !top.member("columns").listOf('{') && data.listOf('['), top.member("index").isColumn() && data.isColumn() && top.member("name").kind != 0:
 		return t.openSplit()
 	case top.all(outline.indexed) && top.all(outline.plain):
 		return t.openSeries()
@@ -135,7 +135,8 @@ func (t *Table) openObject(top outline) error {
 			best, most, dated = p, rows, times
 		}
 	}
-	if !dated && slices.ContainsFunc(top.parts, func(p outline) bool { return p.isColumn() && p.hasTime() }) {
+	lists := slices.DeleteFunc(slices.Clone(top.parts), func(p outline) bool { return !p.isColumn() || t.keepsWhole(p.key) })
+	if !dated && len(lists) > 1 && slices.ContainsFunc(lists, outline.hasTime) {
 		return t.openColumns("")
 	} else if most == 0 || !dated && (top.hasTime() || !best.listOf('{')) || t.keepsWhole(best.key) {
 		return t.openRecords("", false) // it is a row itself

@@ -25,7 +25,8 @@ const (
 // leaf is a column of plain values.
 type leaf struct {
 	parquet.LeafColumn
-	meant arrow.DataType // nil unless its writer said
+	meant  arrow.DataType // nil unless its writer said
+	period func(int64) string
 }
 
 func (t *Table) openParquet() error {
@@ -45,7 +46,7 @@ func (t *Table) openParquet() error {
 		for _, path := range file.Schema().Columns() {
 			if column, _ := file.Schema().Lookup(path...); column.MaxRepetitionLevel == 0 {
 				name := strings.Join(path, ".")
-				leaves, t.Names = append(leaves, leaf{column, meant[name]}), append(t.Names, name)
+				leaves, t.Names = append(leaves, leaf{column, meant[name].Type, periodsOf(meant[name])}), append(t.Names, name)
 			} else if column.MaxRepetitionLevel == 1 && len(path) <= 3 && t.keepsWhole(path[0]) {
 				leaves, t.Names = append(leaves, leaf{LeafColumn: column}), append(t.Names, path[0])
 			} else if !slices.Contains(t.Nested, path[0]) {
@@ -70,9 +71,9 @@ func (t *Table) openParquet() error {
 
 // arrowTypes reads the schema that pandas and Polars keep beside the columns, since
 // Parquet itself stores a duration as a bare integer.
-func (t *Table) arrowTypes(file *parquet.File) (types map[string]arrow.DataType) {
+func (t *Table) arrowTypes(file *parquet.File) (types map[string]arrow.Field) {
 	schema, _ := file.Lookup("ARROW:schema")
-	if t.decode("Arrow", func() (err error) { types, err = typesIn(schema); return err }) != nil {
+	if t.decode("Arrow", func() (err error) { types, err = fieldsIn(schema); return err }) != nil {
 		t.Notes = append(t.Notes, "Its Arrow schema cannot be read, so any durations are bare numbers.")
 	}
 	return types
@@ -161,6 +162,8 @@ func spellDuration(count int64, unit time.Duration) string {
 func (c *leaf) spell(v parquet.Value) string {
 	if v.IsNull() {
 		return ""
+	} else if c.period != nil {
+		return c.period(v.Int64())
 	}
 	switch meant := c.meant.(type) {
 	case *arrow.DurationType:

@@ -2,19 +2,31 @@ package table
 
 import (
 	"errors"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/orrery/orrery/internal/input"
+	"github.com/orrery/orrery/internal/input/cell"
 )
+
+// A dialect is how a file parts and quotes its fields.
+type dialect struct {
+	separator byte
+	// wholeStamps keeps a date with the time of day after it, though spaces part the fields.
+	wholeStamps bool
+	// quotesText says that all text is in quotes, as R has it, so that a bare NA is no value.
+	quotesText bool
+}
 
 // splitter makes records of delimited lines. Unlike encoding/csv it takes a quote
 // that opens no field for text, without ever running one row into the next, and it
 // bounds a record's size.
 type splitter struct {
-	separator byte
-	fields    []string
-	start     int // the record's first line
+	dialect
+	fields []string
+	start  int // the record's first line
 
 	open   bool // a quoted field goes on in the next line
 	quoted strings.Builder
@@ -31,7 +43,7 @@ func (s *splitter) add(number int, line string) (done bool, err error) {
 		s.fields, s.start = s.fields[:0], number
 	}
 	for more := true; more; {
-		if !s.open && s.separator != ' ' {
+		if !s.open && s.separator != ' ' && !s.quotesText {
 			line = s.cutPlain(line)
 		}
 		if len(s.fields) > MaxColumns {
@@ -46,7 +58,14 @@ func (s *splitter) add(number int, line string) (done bool, err error) {
 		if field, line, more, err = s.next(line); err != nil || s.open {
 			return false, err
 		}
-		s.fields = append(s.fields, field)
+		if last := len(s.fields) - 1; s.wholeStamps && last >= 0 && strings.Contains(field, ":") && cell.IsDate(s.fields[last]+" "+field) {
+			s.fields[last] += " " + field
+		} else {
+			s.fields = append(s.fields, field)
+		}
+	}
+	if s.separator == ' ' && s.fields[0] == "#" && len(s.fields) > 1 { // as NumPy starts its header
+		s.fields = slices.Replace(s.fields, 0, 2, "# "+s.fields[1])
 	}
 	return true, nil
 }
@@ -98,7 +117,7 @@ func (s *splitter) next(line string) (field, rest string, more bool, err error) 
 	}
 	switch closed := rest == "" || rest[0] == s.separator; {
 	case !closed && !resumed:
-		return s.bare(line)
+		return s.escaped(line)
 	case !closed, resumed && s.separator == '\t' && strings.Contains(field, "\t"):
 		return "", "", false, errQuote
 	case resumed:
@@ -110,9 +129,23 @@ func (s *splitter) next(line string) (field, rest string, more bool, err error) 
 
 func (s *splitter) bare(line string) (field, rest string, more bool, err error) {
 	if i := strings.IndexByte(line, s.separator); i >= 0 {
-		return strings.TrimSpace(line[:i]), line[i+1:], true, nil
+		line, rest, more = line[:i], line[i+1:], true
 	}
-	return strings.TrimSpace(line), "", false, nil
+	if field = strings.TrimSpace(line); s.quotesText && field == "NA" {
+		field = ""
+	}
+	return field, rest, more, nil
+}
+
+var backslashed = regexp.MustCompile(`^ *"((?:\\"|[^"])*)"`)
+
+// escaped reads a field with a backslash before each inner quote, as R's write.table has it, or else takes its quotes for text.
+func (s *splitter) escaped(line string) (field, rest string, more bool, err error) {
+	m := backslashed.FindStringSubmatch(line)
+	if m == nil || len(m[0]) < len(line) && line[len(m[0])] != s.separator {
+		return s.bare(line)
+	}
+	return strings.ReplaceAll(m[1], `\"`, `"`), line[min(len(m[0])+1, len(line)):], len(m[0]) < len(line), nil
 }
 
 // closingQuote finds the first quote that is not doubled, or returns -1.

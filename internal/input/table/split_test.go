@@ -19,7 +19,7 @@ func FuzzSplit(f *testing.F) {
 		if err := csv.NewWriter(&text).WriteAll([][]string{want, want}); err != nil {
 			t.Fatal(err)
 		}
-		if got := sample(text.String(), ','); len(got) != 2 || !slices.Equal(got[1].fields, want) {
+		if got := sample(text.String(), dialect{separator: ','}); len(got) != 2 || !slices.Equal(got[1].fields, want) {
 			t.Fatalf("%q gives %+v", text.String(), got)
 		}
 	})

@@ -68,6 +68,22 @@ func spellEpochs(cells []string) []string {
 	return dates
 }
 
+// spellSerials reads a column that is named for dates and holds a spreadsheet's numbers for them.
+func (t *sheet) spellSerials(column int, decimal string) (dates []string, ok bool) {
+	if name := cell.Fold(t.Names[column]); !slices.Contains([]string{"date", "datetime", "date time", "datum"}, name) {
+		return nil, false
+	}
+	notes := len(t.Notes)
+	days, err := t.numbers(column, decimal)
+	if t.Notes = t.Notes[:notes]; err != nil || slices.ContainsFunc(days, func(day float64) bool { return !cell.LooksSerial(day) }) {
+		return nil, false
+	}
+	for _, day := range days {
+		dates = append(dates, cell.SpreadsheetZero.Add(time.Duration(day*float64(24*time.Hour)).Round(time.Millisecond)).Format(time.RFC3339Nano))
+	}
+	return dates, true
+}
+
 // joinCalendar adds a column of dates if the table has columns for the year and the month, and
 // perhaps the day, hour and minute. It returns that column, or -1.
 func (t *sheet) joinCalendar() int {

@@ -61,6 +61,7 @@ func TestOneTableAsPeopleSaveIt(t *testing.T) {
 		"R":             "\"date\",\"mood\"\n\"1\",2024-03-13 12:00,1.5\n\"2\",2024-03-13 13:00,-2\n\"3\",2024-03-14 12:00,1234.5\n",
 		"to_json":       `{"mood": {"1710331200000": 1.5, "1710334800000": -2, "1710417600000": 1234.5}}`,
 		"since 1970":    "timestamp,mood\n1710331200,1.5\n1710334800,-2\n1710417600,1234.5\n",
+		"spreadsheet":   "date;mood\n45364,5;1,5\n45364,5416666667;-2\n45365,5;1234,5\n",
 		"calendar":      "Year,Month,Day,Hour,mood\n2024,3,13,12,1.5\n2024,3,13,13,-2\n2024,3,14,12,1234.5\n",
 		"units":         strings.Replace(tidy, "mood\n", "mood\nUTC,points\n", 1),
 		"cut short":     tidy + "2024-03-1",

@@ -117,6 +117,9 @@ func (t *sheet) readTimes(s *Series, columns []int, q Query) error {
 	if _, isDate := parseDate(middle); !isDate && q.TimeRuns == "" && epochName.MatchString(cell.Fold(s.TimeName)) && areEpochs(cells) {
 		t.note("Column %s counts from 1970.", s.TimeName)
 		cells = spellEpochs(cells)
+	} else if serials, ok := t.spellSerials(columns[0], q.Decimal); !isDate && q.TimeRuns == "" && ok {
+		t.note("Column %s was read as a spreadsheet's dates.", s.TimeName)
+		cells = serials
 	} else if !isDate {
 		if !cell.IsNumber(middle) || len(columns) > 1 {
 			return t.faultAt(len(cells)/2, "%.60q in column %q is neither a date nor a lone number; name the time column with --time, or count rows with --time none",

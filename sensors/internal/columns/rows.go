@@ -74,6 +74,14 @@ func (r *reader) cell(column int) string {
 	return r.cells[column]
 }
 
+// optional is cell for a field in which R's mark for no value is never meant as text.
+func (r *reader) optional(column int) string {
+	if text := r.cell(column); text != "NA" {
+		return text
+	}
+	return ""
+}
+
 func (r *reader) read(row int, cells []string) (err error) {
 	r.row, r.cells = row, cells
 	switch r.at, err = r.when(row, cells); {
@@ -102,7 +110,7 @@ func (r *reader) read(row int, cells []string) (err error) {
 
 // stated reads a row whose kind is given, and so must have that kind's fields.
 func (r *reader) stated() (err error) {
-	e := event.Event{Time: r.at, ID: r.cell(r.id)}
+	e := event.Event{Time: r.at, ID: r.optional(r.id)}
 	if e.Kind = r.only; r.kind != absent {
 		var ok bool
 		if e.Kind, ok = kindNamed(strings.TrimSpace(r.cell(r.kind))); !ok {
@@ -128,7 +136,7 @@ func (r *reader) stated() (err error) {
 		if e.Name, err = r.named(); err == nil {
 			outcome, err = r.share(r.ok, "ok")
 		}
-		e.OK, e.Args, e.Text = outcome == 1, lines.Args(r.cell(r.args)), r.cell(r.text)
+		e.OK, e.Args, e.Text = outcome == 1, lines.Args(r.optional(r.args)), r.cell(r.text)
 	default:
 		if r.text == absent {
 			return r.lacks("text")
@@ -210,17 +218,19 @@ func (r *reader) inferred() error {
 			return err
 		}
 	}
-	e := event.Event{Time: r.at, ID: r.cell(r.id)}
+	e := event.Event{Time: r.at, ID: r.optional(r.id)}
 	if e.Kind, e.Text = event.Message, r.cell(r.text); strings.TrimSpace(e.Text) == "" {
 		return nil
 	}
-	e.From = r.sender()
+	if e.From = r.sender(); e.Text == "NA" && !r.table.Typed {
+		r.sink.Tally(r.row, 1, `messages whose text is "NA", which were kept, though R writes that for no text`)
+	}
 	return r.sink.Add(&e, r.row)
 }
 
 // stimulus lets an empty cell keep its last level, as a stimulus does between events.
 func (r *reader) stimulus() (err error) {
-	e := event.Event{Time: r.at, ID: r.cell(r.id)}
+	e := event.Event{Time: r.at, ID: r.optional(r.id)}
 	e.Kind, e.Stress, e.Support = event.Stimulus, r.held.Stress, r.held.Support
 	hasStress, hasSupport := !cell.Missing(strings.TrimSpace(r.cell(r.stress))), !cell.Missing(strings.TrimSpace(r.cell(r.support)))
 	if !hasStress && !hasSupport {
@@ -265,7 +275,7 @@ func (r *reader) reading(column int, name string) error {
 	if source := strings.TrimSpace(r.cell(r.source)); source != "" {
 		name = source + "." + name
 	}
-	e := event.Event{Time: r.at, ID: r.cell(r.id)}
+	e := event.Event{Time: r.at, ID: r.optional(r.id)}
 	e.Kind, e.Name, e.Value = event.Sensor, name, v
 	return r.sink.Add(&e, r.row)
 }

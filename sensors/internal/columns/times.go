@@ -17,11 +17,6 @@ var timeUnits = map[string]time.Duration{
 	"min": time.Minute, "minutes": time.Minute, "h": time.Hour, "hours": time.Hour, "day": 24 * time.Hour, "days": 24 * time.Hour,
 }
 
-var spreadsheetZero = time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
-
-// looksSerial reports whether a number is a spreadsheet's date from 1954 to 2119.
-func looksSerial(days float64) bool { return days >= 20_000 && days < 80_000 }
-
 // CheckTimeUnit checks what the user said of times that are numbers.
 func CheckTimeUnit(name string) error {
 	return fault.OneOf("--time-unit", name, "ns", "us", "ms", "s", "min", "h", "days", "spreadsheet")
@@ -151,7 +146,7 @@ func (p *plan) counts(numbers *numberReader) (timeReader, error) {
 	unit := cmp.Or(timeUnits[p.sink.TimeUnit], timeUnits[suffix], timeUnits[cell.Fold(p.table.Unit(p.time))], timeUnits[letters])
 	first, _ := cell.Number(strings.Replace(c.first, ",", ".", 1), '.')
 	serial := p.sink.TimeUnit == "spreadsheet"
-	if likely := unit == 0 && looksSerial(first) && !serial; likely && !strings.Contains(letters, "dat") {
+	if likely := unit == 0 && cell.LooksSerial(first) && !serial; likely && !strings.Contains(letters, "dat") {
 		return nil, p.table.Fault(0, "%q in column %q may be a spreadsheet's date or a count of seconds; say which with --time-unit spreadsheet or --time-unit s", c.first, name)
 	} else if likely {
 		serial = true
@@ -182,14 +177,16 @@ func (p *plan) counts(numbers *numberReader) (timeReader, error) {
 			text = strings.Replace(strings.ReplaceAll(text, ".", ""), ",", ".", 1)
 		}
 		if since1970 {
-			unit = cell.EpochUnit(v)
+			if unit = cell.EpochUnit(v); strings.Index(text, "E+") <= len("1.71032") && strings.Contains(text, "E+") {
+				p.sink.Tally(row, 1, "times that a spreadsheet has rounded to six digits, and so by hours (import the original file if you have it)")
+			}
 		}
 		span, ok := cell.Span(text, unit)
 		switch {
 		case !ok:
 			return origin, errNoTime
 		case serial: // a float's days are good to a microsecond at best
-			return p.sink.Moment(spreadsheetZero, &cell.Stamp{Clock: span.Round(time.Millisecond)}, row), nil
+			return p.sink.Moment(cell.SpreadsheetZero, &cell.Stamp{Clock: span.Round(time.Millisecond)}, row), nil
 		}
 		return origin.Add(span), nil
 	}, nil

@@ -99,11 +99,11 @@ func (p *plan) findCountedDay() {
 }
 
 func (p *plan) countsDaysFrom(c *profile) time.Time {
-	if !looksSerial(c.most) && p.sink.TimeUnit != "spreadsheet" {
+	if !cell.LooksSerial(c.most) && p.sink.TimeUnit != "spreadsheet" {
 		return p.firstDay()
 	}
 	p.sink.Notice(0, "column %q was read as a spreadsheet's dates", p.table.Names[p.time])
-	return spreadsheetZero
+	return cell.SpreadsheetZero
 }
 
 // findClock takes the time of day for dates that have none, or only the midnight that a spreadsheet adds.
@@ -120,7 +120,7 @@ func (p *plan) findClock() {
 	if p.clock != absent {
 		return
 	}
-	if looksSerial(date.most) {
+	if cell.LooksSerial(date.most) {
 		if column := p.claim(clockNames, func(c *profile) bool { return c.filled > 0 && c.shares == c.filled }); column != absent {
 			p.spans = []span{{column, 24 * time.Hour}}
 			return
