@@ -85,7 +85,7 @@ func TestEveryKindIsRead(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}
-	if trace.Format != JSONLines || trace.Count != 6 || trace.Kinds[event.Tool] != 1 || trace.Notices != nil ||
+	if trace.Format != "jsonl" || trace.Count != 6 || trace.Kinds[event.Tool] != 1 || trace.Notices != nil ||
 		!trace.First.Equal(at(0)) || !trace.Last.Equal(at(3*time.Minute)) || !slices.Equal(trace.Sensors, []string{"lux"}) {
 		t.Errorf("got %+v", trace)
 	}

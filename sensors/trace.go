@@ -17,13 +17,9 @@ import (
 	"github.com/orrery/orrery/sim/event"
 )
 
-// Two of the formats that Open tells apart by content. The others are whatsapp,
-// telegram, discord, slack, chatgpt, openai, csv, tsv, json, parquet, arrow, mcap,
-// video and audio.
-const (
-	JSONLines = "jsonl"
-	LoCoMo    = "locomo"
-)
+// LoCoMo is one of the formats that Open tells apart by content. The others are jsonl, whatsapp,
+// telegram, discord, slack, chatgpt, openai, csv, tsv, json, parquet, arrow, mcap, video and audio.
+const LoCoMo = "locomo"
 
 // Trace is the checked and sorted events of some files. It has at least one.
 type Trace struct {
