@@ -99,7 +99,7 @@ func recallAtSize(ctx context.Context, dir string, n int, opts NexusOptions) ([]
 		row = row.against(peer.reply.Version, theirs[recallQueries/2])
 		row.Note += fmt.Sprintf(", the peer %d", peerFound)
 	}
-	row.Note += fmt.Sprintf("; at most %d MB resident, beside %d MB of vectors", peak()/1e6, n*recallDims*4/1e6)
+	row.Note += fmt.Sprintf("; at most %d MB resident, beside %d MB of vectors and sketches", peak()/1e6, n*(2*recallDims+recallDims/8)/1e6)
 	return []NexusRow{row, first}, nil
 }
 

@@ -11,9 +11,10 @@
 // [Points] scans every point for the top scores, the net force or the field.
 // [Index] finds the same top scores without a scan, while points come, go, move
 // and change weight. [Vectors] searches embeddings by dot product, and a
-// [Projection] takes them down to a few dimensions.
+// [Projection] takes them down to a few dimensions. [Directions] holds embeddings
+// in half the memory, and estimates their cosines from a thirtieth of it.
 //
 // Queries take a slice to fill and return it. They allocate nothing once it is
 // large enough. Several goroutines may query one value at once, but none may
-// while another changes it.
+// while another changes it. Directions is for one goroutine.
 package kernels
