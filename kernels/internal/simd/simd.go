@@ -10,10 +10,9 @@ package simd
 
 // The sizes that the numeric contract fixes.
 const (
-	Lanes      = 16   // points in a tile
-	Block      = 1024 // points summed in float32 before widening
-	BlockTiles = Block / Lanes
-	MaxDims    = 64
+	Lanes   = 16   // points in a tile
+	Block   = 1024 // points summed in float32 before widening
+	MaxDims = 64
 )
 
 // Shorts is the number of int16 in a cache line.
