@@ -88,6 +88,8 @@ linters:
             - github.com/orrery/orrery/internal/params
             - github.com/orrery/orrery/internal/trace
             - github.com/orrery/orrery/internal/input
+            - github.com/orrery/orrery/internal/draft
+            - github.com/orrery/orrery/internal/secret
           deny: *ours
         sensors:
           files: ["**/sensors/**", "!$test"]
@@ -100,6 +102,7 @@ linters:
             - github.com/orrery/orrery/internal/input
             - github.com/orrery/orrery/internal/wording
             - github.com/orrery/orrery/sim/mind
+            - github.com/orrery/orrery/internal/reach
             - github.com/orrery/orrery/internal/models
           deny: *ours
         reports:

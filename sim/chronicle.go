@@ -23,6 +23,7 @@ type chronicle struct {
 
 	attended bool // in this tick
 	pending  []mention
+	cause    string // the error of the result that was just delivered
 }
 
 // mention is a [view.Line] before its text is looked up.
@@ -52,9 +53,13 @@ func latest[T any](list []T, x T, most int) []T {
 
 func (c *chronicle) entry(e *Engine, entry *world.Entry) error {
 	if entry.Kind == world.Delivered {
+		c.cause = entry.Result.Error
 		return c.result(entry)
 	}
-	p := &entry.Proposal
+	p, reason := &entry.Proposal, entry.Proposal.Reason
+	if entry.Kind == world.Settled && c.cause != "" {
+		reason = c.cause
+	}
 	c.attended = c.attended || p.Action == actor.Attend
 	if !notable(p) {
 		return nil
@@ -67,7 +72,7 @@ func (c *chronicle) entry(e *Engine, entry *world.Entry) error {
 	}
 	c.Decisions = slices.DeleteFunc(c.Decisions, func(d view.Decision) bool { return d.Proposal == p.ID })
 	c.Decisions = latest(c.Decisions, view.Decision{
-		Tick: e.State().Tick(), Proposal: p.ID, Proposer: p.By.String(), Action: action, State: p.Status.String(), Policy: p.Policy, Reason: p.Reason,
+		Tick: e.State().Tick(), Proposal: p.ID, Proposer: p.By.String(), Action: action, State: p.Status.String(), Policy: p.Policy, Reason: reason,
 	}, keptDecisions)
 	return nil
 }

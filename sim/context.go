@@ -81,6 +81,9 @@ func (h *host) appendTurn(c *actor.Context, p *pastTurn) (err error) {
 }
 
 func (h *host) extendContext(_ context.Context, turn actor.Turn) (actor.Context, error) {
+	if h.thinker.refused {
+		return turn.Context, nil // or what was refused would be sent, and refused, on every later turn
+	}
 	l := link{Cue: turn.Cue, Thought: turn.Answer.Thought.Content}
 	for _, step := range turn.Steps {
 		l.Results = append(l.Results, step.Result)

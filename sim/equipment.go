@@ -5,11 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/secret"
 	"github.com/orrery/orrery/sim/internal/mcptools"
 	"github.com/orrery/orrery/sim/internal/toolbox"
 	"github.com/orrery/orrery/sim/mind"
@@ -113,6 +116,10 @@ func (s *ToolServer) Check() error {
 		return fault.Errorf("server %s: the url is not an address such as http://127.0.0.1:8000/mcp", s.Name)
 	case address.User != nil:
 		return fault.Errorf("server %s: the url would put a password in the run's files; name a variable under token instead", s.Name)
+	case slices.ContainsFunc(slices.Collect(maps.Keys(address.Query())), secret.Named) || secret.In(s.URL) != "":
+		return fault.Errorf("server %s: the url would put a key in the run's files; name a variable under token instead", s.Name)
+	case secret.In(strings.Join(s.Command, " ")) != "":
+		return fault.Errorf("server %s: the command would put the value of %s in the run's files; pass that variable under env instead", s.Name, secret.In(strings.Join(s.Command, " ")))
 	case !(s.Timeout >= 0 && s.Timeout <= 86400):
 		return fault.Errorf("server %s: the timeout is from 0 to 86400 seconds", s.Name)
 	}

@@ -63,6 +63,9 @@ func Fork(ctx context.Context, parent, dir string, branch Branch, options Option
 	if _, name, own := strings.Cut(a.manifest.Mind, reflexMark); own && options.Reflexes == nil {
 		options.Notices = append(options.Notices, fmt.Sprintf("the parent's reflexes were %q; the fork goes on with the built-in ones", name))
 	}
+	if parent := a.manifest; parent.Status != Finished && !parent.Live {
+		options.Notices = append(options.Notices, fmt.Sprintf("the parent's status is %q, so the fork goes only as far as event %d; run the scenario again for the rest", parent.Status, parent.Events))
+	}
 	options.Experiment = true
 	if !a.current() {
 		if branch.At >= a.manifest.Ticks && a.manifest.Journal != "" {

@@ -87,14 +87,14 @@ func holders(dir, text string) (files []string) {
 
 func TestErasedTextLeavesTheRunWhichStillReplays(t *testing.T) {
 	dir, summary := recorded(t, "run.arrow=true")
-	write(t, filepath.Join(dir, ReportFile), []byte(secret))
+	write(t, filepath.Join(dir, ReportFile), []byte(confidence))
 	handle := table[trace.Event](dir, trace.EventsFile)[2].Content
 	if len(holders(filepath.Join(dir, journalDir), "zanzibar7731")) != 1 {
 		t.Fatal("the secret should be in the content file, and in no other of the journal's")
 	}
 
 	erasure := must(Erase(dir, []string{keyOf(uint64(handle))}))
-	if !slices.Contains(erasure.Texts, secret) || len(erasure.Remaining) == 0 {
+	if !slices.Contains(erasure.Texts, confidence) || len(erasure.Remaining) == 0 {
 		t.Errorf("%+v", erasure)
 	}
 	for _, text := range []string{"zanzibar7731", "harmonium\x00", "Quillon\x00"} { // whole words: longer ones are kept

@@ -188,3 +188,34 @@ func TestAModelsUseIsSummedOverStartsAndItsBudgetStopsTheRun(t *testing.T) {
 		}
 	}
 }
+
+func TestAKillLosesNoCountOfAModelsUseAndItsFailureIsShown(t *testing.T) {
+	server := chattest.Serve(t, "openai", chattest.Script(chattest.Answer{Status: 404}, chattest.Answer{Text: "Hm."}))
+	settings, clock := append(server.Set(chat.Main), "models.cache=false", "mind.idle=never"), &handClock{wall: start}
+	l := live(t, t.TempDir(), clock, Options{}, settings...)
+	l.say("m1", "Hello.")
+	l.until("the cause", func(v *view.View) bool {
+		return slices.ContainsFunc(v.Decisions, func(d view.Decision) bool { return strings.Contains(d.Reason, "HTTP 404") })
+	})
+	l.say("m2", "Hello?")
+	l.until("a thought", func(v *view.View) bool {
+		return slices.ContainsFunc(v.Stream, func(line view.Line) bool { return line.Kind == "thought" })
+	})
+	for range 2 {
+		l = live(t, l.crash(), clock, Options{}, settings...)
+	}
+	if summary := l.stop(); summary.Roles[0].Calls != 2 || summary.Roles[0].Failed != 1 || summary.Tokens != chattest.InputTokens+chattest.OutputTokens {
+		t.Errorf("%d tokens: %+v", summary.Tokens, summary.Roles)
+	}
+}
+
+func TestARunThatItsBudgetStoppedIsNotCalledFinishedLater(t *testing.T) {
+	server := chattest.Serve(t, "openai", chattest.Script(chattest.Answer{Text: "Hm."}))
+	c := converse(t, talkSetup(t, append(server.Set(chat.Main), "models.cache=false", "models.budget.calls=1")...), Options{}, talk("One.", "Two."))
+	if _, fork := forked(t, c.dir, 0, "models.budget.calls=0"); !strings.Contains(strings.Join(fork.Notices, "\n"), "only as far as event 1") {
+		t.Errorf("the fork's notices: %q", fork.Notices)
+	}
+	if after := must(Amend(t.Context(), c.dir, Options{}, func(*Engine) error { return nil })); after.Status != Stopped {
+		t.Errorf("amended, it is %s", after.Status)
+	}
+}

@@ -26,7 +26,8 @@ const (
 	// liveSegment bounds the ticks that a start after a crash must repeat.
 	liveSegment = 1 << 20
 	// nursery is where a new live run is made, so that a crash cannot leave half of one.
-	nursery = ".new"
+	// Its presence lets a start remove the journal beside it, so no user would choose the name.
+	nursery = ".orrery-unlived"
 	// KeptDir is for the frames and sound that a live run was asked to keep.
 	KeptDir = "kept"
 )

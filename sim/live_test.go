@@ -152,7 +152,7 @@ func TestWhatACrashKeptOutOfTheJournalIsTakenBack(t *testing.T) {
 	l.say("a", "I live in Oslo.")
 	reference, segment := l.crash(), filepath.Join(journalDir, "ticks-000000000000.log")
 	kept := must(os.Stat(filepath.Join(reference, segment))).Size()
-	l.say("b", secret)
+	l.say("b", confidence)
 	firstLost := must(os.Stat(filepath.Join(l.dir, segment))).Size()
 	l.say("c", "I own a canoe.")
 
@@ -197,7 +197,7 @@ func TestACrashWhileASegmentBeginsLosesNothing(t *testing.T) {
 
 func TestALiveRunGoesOnAfterAnErasure(t *testing.T) {
 	l := live(t, t.TempDir(), &handClock{wall: start}, Options{})
-	l.say("a", secret)
+	l.say("a", confidence)
 	l.say("b", "I own a canoe.")
 	l.stop()
 	first := must(trace.ReadAll[trace.Event](filepath.Join(l.dir, TraceDir, trace.EventsFile)))[0]

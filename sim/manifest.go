@@ -60,7 +60,7 @@ type Summary struct {
 
 	Pulses      uint64  `json:"pulses"`
 	Memories    uint64  `json:"memories"`
-	Beliefs     uint64  `json:"beliefs"`
+	Beliefs     uint64  `json:"beliefs"` // on the manifold, without archived ones and centroids
 	Monologues  uint64  `json:"monologues"`
 	Crises      uint64  `json:"crises"`
 	Sleeps      uint64  `json:"sleeps"`

@@ -164,14 +164,21 @@ func (e *Engine) countModels(s *Summary) {
 	}
 }
 
+// usesIn reads the accounts that an effect's result has noted.
+func usesIn(note string) (uses []chat.Use) {
+	for line := range strings.Lines(note) {
+		var use chat.Use
+		if json.Unmarshal([]byte(line), &use) == nil && use.Model != "" {
+			uses = append(uses, use)
+		}
+	}
+	return uses
+}
+
 // withModels adds to an effect's row the accounts that its result has noted.
 func withModels(row trace.Effect, note string) trace.Effect {
 	var names, troubles []string
-	for line := range strings.Lines(note) {
-		var use chat.Use
-		if json.Unmarshal([]byte(line), &use) != nil || use.Model == "" {
-			continue
-		}
+	for _, use := range usesIn(note) {
 		if !slices.Contains(names, use.Model) {
 			names = append(names, use.Model)
 		}

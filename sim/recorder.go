@@ -24,8 +24,10 @@ type recorder struct {
 	phase     string
 	outline   outline
 	chronicle chronicle
-	seen      *seenIDs // nil unless the run has been taken up again
-	index     string   // the path of the content's index, if one is kept
+	asked     []ModelUse // as the effects have noted, for a summary that a crash has lost
+	ending    string     // the status of a play that ends well, if not Finished
+	seen      *seenIDs   // nil unless the run has been taken up again
+	index     string     // the path of the content's index, if one is kept
 }
 
 func newRecorder(dir string, e *Engine, summary *Summary) (*recorder, error) {
@@ -78,6 +80,10 @@ func (r *recorder) entry(e *Engine, entry *world.Entry) error {
 			r.summary.Sleeps++
 		case p.Action == actor.RecordMonolog:
 			r.summary.Monologues++
+		}
+	} else if note := entry.Result.Note; note != "" {
+		for _, use := range usesIn(note) {
+			rowOf(&r.asked, string(use.Role), use.Model).Add(&use)
 		}
 	}
 	if err := cmp.Or(r.summary.count(entry), r.chronicle.entry(e, entry)); err != nil || r.tracer == nil {
@@ -164,9 +170,13 @@ func (r *recorder) count(e *Engine) {
 // close finishes the tables, and seals the journal. A journal whose last tick
 // was cut short is left as a crash would leave it.
 func (r *recorder) close(e *Engine) (digest string, err error) {
-	beliefs, _ := e.State().Value("beliefs")
 	memories, _ := e.State().Value("memories")
-	r.summary.Beliefs, r.summary.Memories = uint64(beliefs), uint64(memories)
+	r.summary.Beliefs, r.summary.Memories = 0, uint64(memories)
+	for number := range e.State().BeliefPoints() {
+		if held, ok := e.State().Held(number); ok && !held.Archived {
+			r.summary.Beliefs++
+		}
+	}
 
 	checkpoint, err := e.checkpoint()
 	if err = errors.Join(err, e.host.contents.Sync()); err != nil || checkpoint.Tick != r.summary.Ticks {

@@ -171,11 +171,13 @@ func TestEverySampleOpensWhole(t *testing.T) {
 		if v := verify(t, dir, &m.Summary); v.Recomputed != (equations == actor.Equations) {
 			t.Errorf("%+v", v)
 		}
-		if in := must(Inspect(t.Context(), dir, 15, Options{})); in.Event.Text != secret || len(in.Recalls) == 0 {
+		if in := must(Inspect(t.Context(), dir, 15, Options{})); in.Event.Text != confidence || len(in.Recalls) == 0 {
 			t.Errorf("%+v", in)
 		}
-		fork := must(Fork(t.Context(), dir, t.TempDir(), Branch{At: m.Ticks}, Options{}))
-		if fork.Beliefs != m.Beliefs || fork.Memories != m.Memories {
+		child := t.TempDir()
+		fork := must(Fork(t.Context(), dir, child, Branch{At: m.Ticks}, Options{}))
+		was, is := must(Inspect(t.Context(), dir, m.Ticks, Options{})), must(Inspect(t.Context(), child, fork.Ticks, Options{}))
+		if fork.Beliefs == 0 || is.State["beliefs"] != was.State["beliefs"] || fork.Memories != m.Memories {
 			t.Errorf("carried on, it has %+v", fork)
 		}
 	}

@@ -8,9 +8,11 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/models/chat"
 	"github.com/orrery/orrery/sim/internal/content"
 	"github.com/orrery/orrery/sim/internal/journal"
 )
@@ -20,7 +22,7 @@ const indexFile = ".content-index"
 
 // Amend adds one tick to a run that has stopped, at the time of its last. Before that
 // it calls prepare, which may read the engine and queue what the tick is to do; if
-// that fails, the run is left as it was. The tables are derived again, and the report is deleted.
+// that fails, the run is left as it was. It keeps its status. The tables are derived again, and the report is deleted.
 func Amend(ctx context.Context, dir string, options Options, prepare func(*Engine) error) (*Summary, error) {
 	m, err := ReadManifest(dir)
 	if err != nil {
@@ -36,7 +38,10 @@ func Amend(ctx context.Context, dir string, options Options, prepare func(*Engin
 		return nil, err
 	}
 	e := r.engine
-	e.amending = true
+	e.amending, e.recorder.ending = true, m.Status
+	if m.Status == Running {
+		e.recorder.ending = Interrupted
+	}
 	if err = prepare(e); err == nil {
 		err = r.resume(ctx)
 	}
@@ -148,6 +153,10 @@ func (r *reopened) resume(ctx context.Context) error {
 		was := m.Summary
 		m.Summary = *counted.summary
 		m.Notices, m.Start, m.Roles, m.World, m.Ticks = was.Notices, was.Start, was.Roles, e.runtime.Head().ID, e.State().Tick()
+		if m.Live {
+			// The vision model works outside any effect, so the journal has no count of it.
+			m.Roles = append(slices.DeleteFunc(m.Roles, func(use ModelUse) bool { return use.Role != string(chat.Vision) }), counted.asked...)
+		}
 		r.notices = append(r.notices, fmt.Sprintf("the run was not stopped cleanly, and goes on from tick %d", m.Ticks))
 	}
 	if r.journal.Torn != "" {

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -114,7 +115,7 @@ func (e *Engine) finish(ctx context.Context, dir string, m *Manifest, played err
 	}
 	switch {
 	case played == nil:
-		m.Status = Finished
+		m.Status = cmp.Or(r.ending, Finished)
 	case ctx.Err() != nil && errors.Is(played, ctx.Err()):
 		m.Status, played = Interrupted, nil
 	case errors.Is(played, ErrBudget):

@@ -58,7 +58,7 @@ func TestTheTablesTellWhatHappened(t *testing.T) {
 	}
 
 	events := table[trace.Event](dir, trace.EventsFile)
-	if e := events[2]; e.Text != secret || e.From != "Quillon" || e.ID != "m2" || len(e.Vector) != 384 || e.Stress == nil {
+	if e := events[2]; e.Text != confidence || e.From != "Quillon" || e.ID != "m2" || len(e.Vector) != 384 || e.Stress == nil {
 		t.Errorf("the third event is %+v", e)
 	}
 	if events[1].Text != "The lamp is on." || events[7].Text != "The room is dark." || events[4].Vector != nil {

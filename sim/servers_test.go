@@ -104,3 +104,16 @@ func TestASecretThatAServerRepeatsReachesNoFile(t *testing.T) {
 		t.Errorf("the result is %q, and the token is in %v", c.calls[0].Result, files)
 	}
 }
+
+func TestAServerThatWouldPutAKeyInTheManifestIsRefused(t *testing.T) {
+	t.Setenv("HARBOUR_PASSWD", "opensesame")
+	for _, server := range []ToolServer{
+		{URL: "http://127.0.0.1:1/mcp?api_key=abc"}, {URL: "http://127.0.0.1:1/opensesame/mcp"}, {Command: []string{"harbour", "--login=opensesame"}},
+	} {
+		server.Name = "harbour"
+		if err := server.Check(); err == nil || !strings.Contains(err.Error(), "run's files") || strings.Contains(err.Error(), "opensesame") {
+			t.Errorf("%+v: %v", server, err)
+		}
+	}
+	must(0, (&ToolServer{Name: "harbour", URL: "http://127.0.0.1:1/mcp?region=north"}).Check())
+}

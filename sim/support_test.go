@@ -23,14 +23,14 @@ func (s *script) Next() (event.Event, error) {
 	return ev, nil
 }
 
-const secret = "My locker code is zanzibar7731 and I keep a harmonium there."
+const confidence = "My locker code is zanzibar7731 and I keep a harmonium there."
 
 // story has every kind of event, a crisis, and a night.
 func story() *script {
 	events := script{
 		{Kind: event.Message, From: "Ila", Text: "I live in Oslo. I own a canoe."},
 		{Kind: event.Sensor, Name: "lux", Value: 500},
-		{Kind: event.Message, From: "Quillon", Text: secret, ID: "m2"},
+		{Kind: event.Message, From: "Quillon", Text: confidence, ID: "m2"},
 		{Kind: event.Message, From: "Ila", Text: "Where is the canoe?"},
 		{Kind: event.Stimulus, Stress: 0.9},
 		{Kind: event.Tool, Name: "map", Args: `{"q":"canoe"}`, Text: "no route"},

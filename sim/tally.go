@@ -12,17 +12,18 @@ import (
 // tally is what a checkpoint says of all that came before it, so that a run can be
 // taken up again, or shown, without reading its past. None of it is hashed.
 type tally struct {
-	Summary   Summary   `json:"summary"`
-	Outline   outline   `json:"outline"`
-	Chronicle chronicle `json:"chronicle"`
-	Seen      []byte    `json:"seen,omitempty"`
+	Summary   Summary    `json:"summary"`
+	Outline   outline    `json:"outline"`
+	Chronicle chronicle  `json:"chronicle"`
+	Seen      []byte     `json:"seen,omitempty"`
+	Asked     []ModelUse `json:"asked,omitempty"`
 }
 
 func (r *recorder) tally() (json.RawMessage, error) {
 	if r == nil {
 		return nil, nil
 	}
-	t := tally{Summary: *r.summary, Outline: r.outline, Chronicle: r.chronicle}
+	t := tally{Summary: *r.summary, Outline: r.outline, Chronicle: r.chronicle, Asked: r.asked}
 	t.Summary.Notices = nil
 	if r.seen != nil {
 		for _, key := range r.seen.order {
@@ -40,7 +41,7 @@ func (e *Engine) countFrom(saved json.RawMessage) error {
 			return err
 		}
 	}
-	e.recorder = &recorder{summary: &t.Summary, outline: t.Outline, chronicle: t.Chronicle, phase: e.State().Phase(), seen: &seenIDs{has: map[idKey]bool{}}}
+	e.recorder = &recorder{summary: &t.Summary, outline: t.Outline, chronicle: t.Chronicle, asked: t.Asked, phase: e.State().Phase(), seen: &seenIDs{has: map[idKey]bool{}}}
 	for key := range slices.Chunk(t.Seen[:len(t.Seen)/keySize*keySize], keySize) {
 		e.recorder.seen.add(idKey(key))
 	}
@@ -109,18 +110,20 @@ func (s *seenIDs) add(key idKey) {
 // addModels adds what the models did before a run was taken up again.
 func (s *Summary) addModels(earlier []ModelUse) {
 	for _, was := range earlier {
-		if was.Calls == 0 {
-			continue
+		if was.Calls > 0 {
+			s.Tokens, s.Cost = s.Tokens+was.InputTokens+was.OutputTokens, s.Cost+was.Cost
+			use := rowOf(&s.Roles, was.Role, was.Model)
+			was.Merge(*use)
+			*use = was
 		}
-		s.Tokens, s.Cost = s.Tokens+was.InputTokens+was.OutputTokens, s.Cost+was.Cost
-		at := slices.IndexFunc(s.Roles, func(use ModelUse) bool { return use.Role == was.Role && use.Model == was.Model })
-		if at < 0 {
-			s.Roles = append(s.Roles, was)
-			continue
-		}
-		use := &s.Roles[at]
-		use.Calls, use.Cached, use.Failed, use.Retries = use.Calls+was.Calls, use.Cached+was.Cached, use.Failed+was.Failed, use.Retries+was.Retries
-		use.Unserved, use.Truncated, use.Shortened, use.Estimated = use.Unserved+was.Unserved, use.Truncated+was.Truncated, use.Shortened+was.Shortened, use.Estimated+was.Estimated
-		use.InputTokens, use.OutputTokens, use.Cost = use.InputTokens+was.InputTokens, use.OutputTokens+was.OutputTokens, use.Cost+was.Cost
 	}
+}
+
+// rowOf finds or adds the tally of a model in a role.
+func rowOf(rows *[]ModelUse, role, model string) *ModelUse {
+	at := slices.IndexFunc(*rows, func(use ModelUse) bool { return use.Role == role && use.Model == model })
+	if at < 0 {
+		at, *rows = len(*rows), append(*rows, ModelUse{Role: role, Model: model})
+	}
+	return &(*rows)[at]
 }

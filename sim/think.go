@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -27,6 +28,7 @@ type thinker struct {
 	own     mind.Mind
 	watch   func(*mind.Briefing, mind.Answer)
 	premise string // the identity of an actor that holds no premise in memory
+	refused bool   // the model would not answer the latest briefing
 
 	// In a fork of a run that had a mind of its own.
 	parent    string
@@ -57,7 +59,7 @@ func (t *thinker) think(ctx context.Context, brief actor.Brief) (actor.Answer, e
 		return actor.Answer{}, err
 	}
 	answer, err := t.consult(ctx, b, brief.PlainReplies)
-	if err != nil {
+	if t.refused = errors.Is(err, chat.ErrRefused); err != nil {
 		return actor.Answer{}, err
 	}
 	if t.watch != nil {

@@ -59,6 +59,11 @@ func (t *tools) propose(call mind.Call, latest *actor.News, sources []uint64) (c
 		return c, nil
 	}
 	answers, named := args.IDs()
+	r := t.host.verbatim()
+	if tool.Name == mind.Reply {
+		// A made-up id must not enter the ledger, as a later message may have it.
+		answers = slices.DeleteFunc(answers, func(id string) bool { return r.messageOf(contents.Known(idMark+id)) == 0 })
+	}
 	for i, id := range slices.Concat(answers, named) {
 		handle, err := contents.Word(idMark+id, c.Content)
 		if err != nil {
@@ -71,10 +76,9 @@ func (t *tools) propose(call mind.Call, latest *actor.News, sources []uint64) (c
 		}
 	}
 	if tool.Name != mind.Reply || latest.Content == 0 {
-		return c, nil
+		return c, r.err
 	}
 	// A reply with no id, or with one that no message has, goes to the latest, so it answers that one.
-	r := t.host.verbatim()
 	if message, _ := r.answered(&c, latest.Content); message == latest.Content && !slices.Contains(c.Answers, cmp.Or(latest.ID, latest.Content)) {
 		c.Answers = append(c.Answers, cmp.Or(latest.ID, latest.Content))
 	}

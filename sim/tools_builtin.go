@@ -40,12 +40,18 @@ func (r *reading) answered(call *actor.Call, latest uint64) (uint64, content.Ite
 	if len(call.Answers) == 0 {
 		return latest, message
 	}
-	if id := r.item(call.Answers[0]); id.Kind == content.Word && id.Text != idMark+message.ID {
-		if named := r.item(id.Sources[0]); named.Kind == content.Said {
-			return id.Sources[0], named
-		}
+	if named := r.messageOf(call.Answers[0]); named != 0 && r.item(call.Answers[0]).Text != idMark+message.ID {
+		return named, r.item(named)
 	}
 	return latest, message
+}
+
+// messageOf returns the message that brought an id, given as the ledger's handle, or zero.
+func (r *reading) messageOf(id uint64) uint64 {
+	if word := r.item(id); id != 0 && word.Kind == content.Word && r.item(word.Sources[0]).Kind == content.Said {
+		return word.Sources[0]
+	}
+	return 0
 }
 
 // sentMark leads the result of words that were said. Their hearer follows.

@@ -119,6 +119,13 @@ func TestAMadeUpIdGetsNoSecondReply(t *testing.T) {
 	}
 }
 
+func TestAMadeUpIdDoesNotBlockTheMessageThatLaterHasIt(t *testing.T) {
+	c := converse(t, talkSetup(t, "mind.chain=0"), Options{Mind: obedient}, talk(`m1|!reply {"text":"a","id":"m2"}`, `m2|!reply {"text":"b","id":"m2"}`))
+	if c.fates() != "reply ok, reply ok" || c.last().Events[0].Note != "" {
+		t.Errorf("%s; %+v", c.fates(), c.last().Events)
+	}
+}
+
 func TestAHugeCallIsNotSentBackWhole(t *testing.T) {
 	rambler := puppet(func(*mind.Briefing) (mind.Answer, error) {
 		return mind.Answer{Calls: []mind.Call{replying(strings.Repeat("on and ", 20_000))}}, nil

@@ -183,7 +183,7 @@ func TestForgettingErasesWhatQuotesIt(t *testing.T) {
 		}
 		return mind.Answer{}, nil
 	})
-	texts := slices.Concat([]string{"Hello.", secret, "And?", "Nice weather."}, slices.Repeat([]string{strings.Repeat("Chatter. ", 20)}, 6))
+	texts := slices.Concat([]string{"Hello.", confidence, "And?", "Nice weather."}, slices.Repeat([]string{strings.Repeat("Chatter. ", 20)}, 6))
 	c := converse(t, talkSetup(t, "preconscious.enabled=false", "context.window=2000", "run.arrow=true"), Options{Mind: parrot}, talk(texts...))
 	leaks := func() (n int) {
 		rows := fmt.Sprint(table[trace.Turn](c.dir, trace.TurnsFile), table[trace.Call](c.dir, trace.CallsFile), table[trace.Shown](c.dir, trace.ShownFile),
@@ -206,4 +206,24 @@ func TestForgettingErasesWhatQuotesIt(t *testing.T) {
 		t.Errorf("what quotes nothing should stay: %+v %+v", turns[4], calls[2])
 	}
 	verify(t, c.dir, c.Summary)
+}
+
+func TestOneMessageThatAServerWillNotTakeSilencesNoLaterOne(t *testing.T) {
+	for name, objection := range map[string]chattest.Answer{"refusal": {Fault: chattest.Refusal}, "overflow": {Status: 400, Text: "over the context size"}} {
+		server := chattest.Serve(t, "openai", func(a chattest.Asked) chattest.Answer {
+			if strings.Contains(a.Body, "xyzzy") {
+				return objection
+			}
+			return chattest.Answer{Calls: []chat.Call{{Name: mind.Reply, Args: `{"text":"Yes."}`}}}
+		})
+		setup := talkSetup(t, append(server.Set(chat.Main), "models.cache=false", "memory.enabled=false", "gravity.enabled=false")...)
+		c := converse(t, setup, Options{}, talk("Hello.", "xyzzy", "One.", "Two."))
+		if c.Replies != 3 || c.Roles[0].Failed != 1 {
+			t.Errorf("%s: %d replies; %+v", name, c.Replies, c.Roles[0])
+		}
+		server.Close()
+		if _, fork := forked(t, c.dir, 0); fork.Replies != 3 {
+			t.Errorf("%s: the fork made %d replies", name, fork.Replies)
+		}
+	}
 }

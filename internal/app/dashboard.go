@@ -10,12 +10,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/reports/dashboard"
 	"github.com/orrery/orrery/sim"
-	"github.com/orrery/orrery/sim/event"
 	"github.com/orrery/orrery/sim/view"
 )
 
@@ -40,7 +38,7 @@ func Dashboard(ctx context.Context, dir, address string, o Options, ready func(u
 	source.Changed = changed
 	source.Now = func(ctx context.Context) (*view.View, error) { return sim.View(ctx, dir, nil) }
 	source.Review = func(ctx context.Context, v dashboard.Verdict) error {
-		_, err := sim.Amend(context.WithoutCancel(ctx), dir, sim.Options{}, deciding(v))
+		_, err := o.amend(context.WithoutCancel(ctx), dir, deciding(v))
 		select {
 		case changed <- struct{}{}:
 		default:
@@ -103,28 +101,3 @@ func deciding(v dashboard.Verdict) func(*sim.Engine) error {
 		return e.Decide(sim.Verdict{ID: v.ID, Decision: v.Decision, Meaning: v.Meaning, Reviewer: "dashboard"})
 	}
 }
-
-// dashboardPrefix leads the id of each message from the dashboard.
-const dashboardPrefix = "dashboard:"
-
-func (s *session) source() dashboard.Source {
-	source := s.o.recordedSource(s.dir)
-	source.Now, source.Changed, source.Senses = s.actor.View, s.actor.Changed(), s.sensesStatus
-	source.Chat = func(ctx context.Context, m dashboard.Message) (any, error) {
-		receipt, err := s.actor.Submit(ctx, event.Event{Kind: event.Message, ID: dashboardPrefix + cmp.Or(m.ID, rand.Text()[:12]), From: m.From, Text: m.Text})
-		if errors.Is(err, sim.ErrStopped) {
-			err = dashboard.ErrStopped
-		}
-		return receipt, err
-	}
-	source.Review = func(ctx context.Context, v dashboard.Verdict) error {
-		_, err := s.actor.Do(ctx, deciding(v))
-		return err
-	}
-	if s.senses.camera != nil {
-		source.Frame = s.senses.camera.JPEG
-	}
-	return source
-}
-
-func (s *session) behind() time.Duration { return s.actor.Behind() }

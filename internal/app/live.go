@@ -15,6 +15,7 @@ import (
 
 	"github.com/orrery/orrery/internal/crash"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/secret"
 	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/reports/dashboard"
 	"github.com/orrery/orrery/scenarios"
@@ -110,7 +111,7 @@ func Live(ctx context.Context, options LiveOptions, o Options) (*LiveResult, err
 			report.Kind, report.Stack = crash.Panic, p.Stack
 		}
 		s.reportCrash(report)
-		return result, errors.New(crash.Mask(err.Error(), s.secrets()...))
+		return result, errors.New(secret.Mask(err.Error(), s.secrets()...))
 	}
 	if !s.NoReport {
 		err = result.chart(context.WithoutCancel(ctx), o)
@@ -199,7 +200,7 @@ func (s *session) live(ctx context.Context, serve func(context.Context) error) (
 				}
 			}()
 			if err := run(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, sim.ErrStopped) {
-				fmt.Fprintf(s.o.Log, "notice: %s; the actor goes on without it\n", crash.Mask(err.Error(), s.secrets()...))
+				fmt.Fprintf(s.o.Log, "notice: %s; the actor goes on without it\n", secret.Mask(err.Error(), s.secrets()...))
 			}
 		})
 	}

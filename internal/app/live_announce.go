@@ -3,12 +3,12 @@ package app
 import (
 	"cmp"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/orrery/orrery/internal/models/chat"
+	"github.com/orrery/orrery/internal/reach"
 	"github.com/orrery/orrery/reports/dashboard"
 )
 
@@ -51,7 +51,7 @@ func withToken(address, token string) string { return address + "?token=" + url.
 func (s *session) leaves() (what []string) {
 	for _, role := range chat.Roles {
 		model := s.setup.Settings.Models.Of(role)
-		if host := remoteHost(model.URL); role != chat.Vision && model.Set() && (model.URL == "" || host != "") {
+		if host := reach.Host(model.URL); role != chat.Vision && model.Set() && (model.URL == "" || reach.Remote(host)) {
 			what = append(what, fmt.Sprintf("messages, scenes, memories and thoughts, to %s (the %s model)", cmp.Or(host, model.Provider+"'s API"), role))
 		}
 	}
@@ -59,23 +59,11 @@ func (s *session) leaves() (what []string) {
 		what = append(what, source.Leaves()...)
 	}
 	for _, server := range s.setup.Servers {
-		if host := remoteHost(server.URL); host != "" {
+		if host := reach.Host(server.URL); reach.Remote(host) {
 			what = append(what, fmt.Sprintf("the arguments of granted calls, to %s (the tool server %s)", host, server.Name))
 		} else if server.URL == "" {
 			what = append(what, fmt.Sprintf("whatever the program %s sends (the tool server %s)", server.Command[0], server.Name))
 		}
 	}
 	return slices.Compact(what)
-}
-
-// remoteHost returns a URL's host, or "" if that is this machine.
-func remoteHost(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || strings.EqualFold(u.Hostname(), "localhost") {
-		return ""
-	}
-	if ip, err := netip.ParseAddr(u.Hostname()); err == nil && (ip.IsLoopback() || ip.IsUnspecified()) {
-		return ""
-	}
-	return u.Host
 }

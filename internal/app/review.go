@@ -40,9 +40,8 @@ func PendingRules(ctx context.Context, dir string) (result ReviewResult, err err
 
 // Review decides on some of a stopped run's rules, each named by its id or its word, in one more tick.
 func Review(ctx context.Context, dir, decision string, rules []string, meaning string, o Options) (ReviewResult, error) {
-	_, noReport := os.Stat(filepath.Join(dir, sim.ReportFile))
 	var decided []RuleRuling
-	summary, err := sim.Amend(ctx, dir, sim.Options{Log: o.Log}, func(e *sim.Engine) error {
+	summary, err := o.amend(ctx, dir, func(e *sim.Engine) error {
 		pending, err := e.Pending()
 		if err != nil {
 			return err
@@ -66,14 +65,21 @@ func Review(ctx context.Context, dir, decision string, rules []string, meaning s
 	if err != nil {
 		return ReviewResult{}, err
 	}
-	if noReport == nil {
+	result, err := PendingRules(ctx, dir)
+	result.Decided, result.World, result.Ticks = decided, summary.World.String(), summary.Ticks
+	return result, err
+}
+
+// amend is [sim.Amend], after which a run that had a report has one again.
+func (o Options) amend(ctx context.Context, dir string, prepare func(*sim.Engine) error) (*sim.Summary, error) {
+	_, noReport := os.Stat(filepath.Join(dir, sim.ReportFile))
+	summary, err := sim.Amend(ctx, dir, sim.Options{Log: o.Log}, prepare)
+	if err == nil && noReport == nil {
 		if _, err := Report(ctx, dir, Options{Log: o.Log}); err != nil {
 			fmt.Fprintf(o.Log, "notice: the decision stands, but the report was not drawn again (%v); run 'orrery report %s'\n", err, dir)
 		}
 	}
-	result, err := PendingRules(ctx, dir)
-	result.Decided, result.World, result.Ticks = decided, summary.World.String(), summary.Ticks
-	return result, err
+	return summary, err
 }
 
 func proposalNamed(pending []Proposal, name string) (Proposal, error) {
@@ -97,28 +103,4 @@ func proposalNamed(pending []Proposal, name string) (Proposal, error) {
 		return Proposal{}, fault.Errorf("no rule is waiting for review, and a decision is final")
 	}
 	return Proposal{}, fault.Errorf("no rule %q is waiting for review; these are: %s", name, strings.Join(known, ", "))
-}
-
-// ExportResult is what export gives.
-type ExportResult struct {
-	*sim.Exported
-	Out string `json:"out"`
-}
-
-// Export writes a run's beliefs and memories as Helix's files.
-func Export(ctx context.Context, dir string, o Options) (*ExportResult, error) {
-	m, err := sim.ReadManifest(dir)
-	if err != nil {
-		return nil, err
-	}
-	out, err := o.claimOut(m.Setup.Name + "-export")
-	if err != nil {
-		return nil, err
-	}
-	exported, err := sim.Export(ctx, dir, out.path)
-	if err != nil {
-		out.release()
-		return nil, err
-	}
-	return &ExportResult{exported, out.path}, nil
 }

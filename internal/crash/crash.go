@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"time"
+
+	"github.com/orrery/orrery/internal/secret"
 )
 
 const (
@@ -40,12 +42,12 @@ type Report struct {
 }
 
 // Write puts a report in a run's folder, as JSON and as Markdown, with secrets
-// masked as by [Mask]. It returns the Markdown's path.
+// masked as by [secret.Mask]. It returns the Markdown's path.
 func Write(run string, r Report, secrets ...string) (string, error) {
 	r.Format, r.Time, r.Command = version, time.Now().UTC(), nil
-	r.Cause, r.Stack = Mask(r.Cause, secrets...), Mask(r.Stack, secrets...)
+	r.Cause, r.Stack = secret.Mask(r.Cause, secrets...), secret.Mask(r.Stack, secrets...)
 	for _, argument := range os.Args {
-		r.Command = append(r.Command, Mask(argument, secrets...))
+		r.Command = append(r.Command, secret.Mask(argument, secrets...))
 	}
 	data, err := json.MarshalIndent(r, "", "  ")
 	if err := errors.Join(err, os.MkdirAll(filepath.Join(run, folder), 0o755)); err != nil {

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/orrery/orrery/internal/models/detr"
+	"github.com/orrery/orrery/internal/reach"
 	"github.com/orrery/orrery/sensors/internal/ffmpeg"
 	"github.com/orrery/orrery/sensors/internal/keep"
-	"github.com/orrery/orrery/sensors/internal/reach"
 	"github.com/orrery/orrery/sensors/internal/sight"
 	"github.com/orrery/orrery/sensors/internal/uvc"
 )

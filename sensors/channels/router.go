@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/orrery/orrery/internal/fault"
-	"github.com/orrery/orrery/sensors/internal/reach"
+	"github.com/orrery/orrery/internal/reach"
 	"github.com/orrery/orrery/sim/event"
 	"github.com/orrery/orrery/sim/mind"
 )

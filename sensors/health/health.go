@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/orrery/orrery/sensors/internal/reach"
+	"github.com/orrery/orrery/internal/reach"
 	"github.com/orrery/orrery/sim/event"
 )
 

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/orrery/orrery/internal/models/whisper"
+	"github.com/orrery/orrery/internal/reach"
 	"github.com/orrery/orrery/sensors/internal/ffmpeg"
 	"github.com/orrery/orrery/sensors/internal/keep"
-	"github.com/orrery/orrery/sensors/internal/reach"
 	"github.com/orrery/orrery/sensors/internal/voice"
 	"github.com/orrery/orrery/sim/event"
 )

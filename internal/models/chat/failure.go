@@ -30,6 +30,9 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.cause }
 
+// Is goes by the cause, so that a failure which a fork repeats is the same.
+func (f *Failure) Is(target error) bool { return f.cause == target.Error() }
+
 // The failures of a server that works.
 var (
 	ErrRefused = &Failure{cause: "the model refused to answer", content: true}
@@ -63,12 +66,26 @@ func (x *exchange) RoundTrip(request *http.Request) (*http.Response, error) {
 		x.failure = statusFailure(response.StatusCode, response.Header, body)
 	case !json.Valid(body):
 		x.failure = errBroken
+	case buriedStatus(body) != 0:
+		x.failure = statusFailure(buriedStatus(body), response.Header, body)
 	default:
 		response.Body = io.NopCloser(bytes.NewReader(body))
 		response.Header.Set("Content-Type", "application/json")
 		return response, nil
 	}
 	return nil, x.failure
+}
+
+// buriedStatus is that of an error in the body of a 200, which is how some gateways pass one on; or zero.
+func buriedStatus(body []byte) int {
+	var wrapped struct{ Error *struct{ Code any } }
+	if json.Unmarshal(body, &wrapped) != nil || wrapped.Error == nil {
+		return 0
+	}
+	if code, _ := wrapped.Error.Code.(float64); code >= 400 && code < 600 {
+		return int(code)
+	}
+	return http.StatusBadGateway
 }
 
 func networkFailure(ctx context.Context, err error) *Failure {

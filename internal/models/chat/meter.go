@@ -45,7 +45,8 @@ type Tally struct {
 	LastError    string  `json:"last_error,omitempty"`
 }
 
-func (t *Tally) add(u *Use) {
+// Add counts one call.
+func (t *Tally) Add(u *Use) {
 	count := func(n *int64, happened bool) {
 		if happened {
 			*n++
@@ -94,8 +95,8 @@ func (m *meter) add(u *Use) {
 	if at < 0 {
 		at, m.tallies = len(m.tallies), append(m.tallies, Tally{Role: string(u.Role), Model: u.Model})
 	}
-	m.tallies[at].add(u)
-	m.total.add(u)
+	m.tallies[at].Add(u)
+	m.total.Add(u)
 
 	if err := m.budget.Check(&m.total); err != nil {
 		m.spent.Store(&err)

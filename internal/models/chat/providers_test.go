@@ -109,6 +109,7 @@ func TestEachFaultIsAnErrorThatQuotesNothing(t *testing.T) {
 		}{
 			{chattest.Answer{Status: 429, Text: echo}, "HTTP 429", 3},
 			{chattest.Answer{Status: 500, Text: echo}, "HTTP 500", 3},
+			{chattest.Answer{Status: 200, Text: echo}, "HTTP 502", 3},
 			{chattest.Answer{Status: 401, Text: echo}, "check the API key", 1},
 			{chattest.Answer{Status: 404, Text: echo}, "check the model's name", 1},
 			{chattest.Answer{Status: 429, RetryAfter: "900"}, "HTTP 429", 1},

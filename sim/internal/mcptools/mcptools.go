@@ -19,6 +19,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/orrery/orrery/internal/secret"
 	"github.com/orrery/orrery/sim/mind"
 )
 
@@ -72,7 +73,6 @@ func Connect(ctx context.Context, server Server) (*Client, []mind.Tool, error) {
 var (
 	illegal    = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 	responding = regexp.MustCompile(`(?i)(^|[_.-])(reply|respond|answer|send)([_.-]|$)`)
-	secret     = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL`)
 )
 
 // legalName is a tool's name as models' providers accept it.
@@ -108,7 +108,7 @@ func (c *Client) transport() (mcp.Transport, error) {
 		command.Dir, command.Stderr, command.WaitDelay = s.Dir, &c.stderr, time.Second
 		command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 			name, _, _ := strings.Cut(entry, "=")
-			return secret.MatchString(name) && !slices.Contains(s.Env, name)
+			return secret.Named(name) && !slices.Contains(s.Env, name)
 		})
 		return &mcp.CommandTransport{Command: command, TerminateDuration: 2 * time.Second}, nil
 	}
@@ -152,9 +152,8 @@ func (c *Client) explain(err error) error {
 
 // redact blots out the secrets that a server was given, since what it says is recorded.
 func (s *Server) redact(text string) string {
-	const shortest = 8 // a shorter value, such as "true", would be blotted out of ordinary words
 	for _, name := range append(slices.Clip(s.Env), s.Token) {
-		if value := strings.TrimSpace(os.Getenv(name)); len(value) >= shortest && (name == s.Token || secret.MatchString(name)) {
+		if value := strings.TrimSpace(os.Getenv(name)); len(value) >= secret.Shortest && (name == s.Token || secret.Named(name)) {
 			text = strings.ReplaceAll(text, value, "[key]")
 		}
 	}

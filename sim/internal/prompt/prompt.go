@@ -68,13 +68,8 @@ func Answer(reply *chat.Reply) mind.Answer {
 
 type conversation []chat.Message
 
-func (c *conversation) tell(text string) {
-	if n := len(*c); n > 0 && !(*c)[n-1].Own {
-		(*c)[n-1].Text += "\n\n" + text
-		return
-	}
-	*c = append(*c, chat.Message{Text: text})
-}
+// tell keeps a turn that got no answer apart from the next, so that one which overflows the window can be dropped.
+func (c *conversation) tell(text string) { *c = append(*c, chat.Message{Text: text}) }
 
 func (c *conversation) answer(turn *mind.Turn) {
 	own := chat.Message{Own: true, Text: turn.Thought}
