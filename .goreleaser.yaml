@@ -9,7 +9,7 @@ project_name: orrery
 builds:
   - main: ./cmd/orrery
     binary: orrery
-    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
+    targets: [linux_amd64, linux_arm64, darwin_arm64, windows_amd64]
     env:
       - CGO_ENABLED={{ if and (eq .Os .Runtime.Goos) (eq .Arch .Runtime.Goarch) }}1{{ else }}0{{ end }}
     flags: [-trimpath]

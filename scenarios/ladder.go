@@ -17,6 +17,10 @@ import (
 type (
 	// LadderPlan is a scenario's ladder section. Its method Set takes the section's keys, such as Set("seeds", "5").
 	LadderPlan = ladder.Plan
+	// Rung is a named set of changes to parameters, for a plan's Rungs.
+	Rung = ladder.Rung
+	// Change gives a parameter a value, written as text.
+	Change = ladder.Change
 	// LadderResult is what came of a ladder. Its items are results.parquet in its folder.
 	LadderResult = ablation.Ladder
 	// LadderEstimate is what a ladder would ask of a language model.
@@ -104,7 +108,7 @@ func (s *Scenario) readRungs(n *node) error {
 	}
 	return n.each(func(item *node) error {
 		rung := add(item, "")
-		err := item.fields(map[string]func(*node) error{
+		return item.fields(map[string]func(*node) error{
 			"name": textInto(&rung.Name), "against": textInto(&rung.Against),
 			"set": func(n *node) error { return readChanges(rung, "", n) },
 			"optional": func(n *node) (err error) {
@@ -114,10 +118,6 @@ func (s *Scenario) readRungs(n *node) error {
 				return nil
 			},
 		})
-		if err == nil && rung.Name == "" {
-			return item.errorf("this rung has no name; add one, as in \"name: no-affect\"")
-		}
-		return err
 	})
 }
 
@@ -126,6 +126,9 @@ func readChanges(rung *ladder.Rung, prefix string, n *node) error {
 	return n.pairs(func(key, value *node) error {
 		if value.shape == mapping {
 			return readChanges(rung, prefix+key.text+".", value)
+		}
+		if value.shape == list {
+			return value.errorf("%s%s takes one value; for several, write a rung for each, or use 'orrery sweep'", prefix, key.text)
 		}
 		change := ladder.Change{Path: prefix + key.text, Value: value.text}
 		for _, other := range rung.Changes {

@@ -75,6 +75,8 @@ func TestAWrongRungIsReportedBeforeAnyCell(t *testing.T) {
 	for rungs, want := range map[string]string{
 		"{a: {}, b: {afect.enabled: false}}":                                       `night.yaml:2:22: unknown parameter "afect.enabled"; did you mean "affect.enabled"?`,
 		"{a: {}, b: {affect.enabled: true}}":                                       `night.yaml:2:18: the rung "b" changes nothing`,
+		"{a: {}, b: {inner.noise: [0, 0.1]}}":                                      "takes one value",
+		"{a: {}, '': {inner.noise: 0}}":                                            "has no name",
 		"{a: {}, b: {}}":                                                           `"b" changes nothing`,
 		"{a: {}, b: {inner.noise: 0}, c: {inner.noise: 0.004}}":                    `it is the same as "a"`,
 		"{a: {}, b: {retrieval.method: bm25}}":                                     `"b" changes nothing`,
@@ -102,6 +104,20 @@ func TestAWrongRungIsReportedBeforeAnyCell(t *testing.T) {
 		if _, absent := os.Stat(dir); !fault.Is(err) || !strings.Contains(err.Error(), want) || absent == nil {
 			t.Errorf("%s\n got: %v\nwant: %s", rungs, err, want)
 		}
+	}
+}
+
+func TestWhatCouldMisleadAReaderOfALadderIsSaid(t *testing.T) {
+	const plan = "gravity.enabled: false\ninner.noise: 0.1\nladder: {seeds: 1, tasks: retention, rungs: [{name: a, set: {inner.noise: 0}}, " +
+		"{name: b, set: {memory.enabled: false}, optional: true}, {name: c, set: {sleep.enabled: false}}]}"
+	r, _, _ := climb(t, ladderOf(t, plan), LadderOptions{})
+	for _, want := range []string{`"c" builds on "b"`, `"c" never sleeps`, "inner.noise=0.1 has no effect"} {
+		if !strings.Contains(strings.Join(r.Notices, "\n"), want) {
+			t.Errorf("no %q in %q", want, r.Notices)
+		}
+	}
+	if changes := r.Rungs[1].Changes; !slices.Equal(changes, []string{"memory.enabled=false", "sleep.enabled=false"}) {
+		t.Errorf("c is credited with %q", changes)
 	}
 }
 

@@ -1,14 +1,12 @@
 package scenarios
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -82,26 +80,12 @@ func (w *sweep) claim(dir string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch was, err := os.ReadFile(filepath.Join(dir, sweepFile)); {
-	case errors.Is(err, fs.ErrNotExist), err == nil && len(was) == 0: // a kill can leave it empty
-		if entries, _ := os.ReadDir(dir); err != nil && len(entries) > 0 {
-			return nil, fault.At(dir, 0, 0, "the folder holds something other than a sweep; choose another")
-		}
-		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return nil, err
-		}
-		return definition, os.WriteFile(filepath.Join(dir, sweepFile), definition, 0o644)
-	case err != nil:
-		return nil, err
-	case !bytes.Equal(was, definition):
-		return nil, fault.At(dir, 0, 0, "this sweep had another scenario, trace, plan or build, so its cells cannot be reused; choose another folder")
-	}
-	return definition, nil
+	return definition, jobs.Claim(dir, sweepFile, definition)
 }
 
-// OpenCell runs one cell of the sweep in a folder again, recording it in runDir,
+// ReplaySweepCell runs one cell of the sweep in a folder again, recording it in runDir,
 // and fails if it does not give the numbers that the sweep has for it.
-func OpenCell(ctx context.Context, dir string, n int, runDir string, options sim.Options) (*sim.Summary, error) {
+func ReplaySweepCell(ctx context.Context, dir string, n int, runDir string, options sim.Options) (*sim.Summary, error) {
 	var saved sweep
 	path := filepath.Join(dir, sweepFile)
 	definition, err := os.ReadFile(path)

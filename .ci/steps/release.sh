@@ -56,4 +56,4 @@ tar -xzf dist/orrery_*_linux_arm64_nocgo.tar.gz -C "$CI_TMP/arm64"
 printf '#!/bin/sh\nexec qemu-aarch64-static -L /usr/aarch64-linux-gnu "%s" "$@"\n' "$CI_TMP/arm64/orrery" >"$CI_TMP/arm64/emulated"
 chmod +x "$CI_TMP/arm64/emulated"
 first_run "$CI_TMP/arm64/emulated" --set models.embedder=hashing --no-report
-ls dist/orrery_*_{darwin_amd64_nocgo.tar.gz,darwin_arm64_nocgo.tar.gz,windows_amd64_nocgo.zip}
+ls dist/orrery_*_{darwin_arm64_nocgo.tar.gz,windows_amd64_nocgo.zip}

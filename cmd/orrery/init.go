@@ -22,12 +22,12 @@ func initCommand() *cobra.Command {
 	cmd.Flags().Lookup("out").Usage = "the same as DIR (default: this `folder`)"
 	from := cmd.Flags().String("from", "first-day", "the shipped `scenario` to start from")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		files, err := app.Init(*from, cmp.Or(append(args, flags.opts.Out, ".")...))
+		files, command, err := app.Init(*from, cmp.Or(append(args, flags.opts.Out, ".")...))
 		if err != nil {
 			return err
 		}
 		return flags.print(map[string]any{"scenario": files[0], "files": files}, func(w io.Writer) {
-			fmt.Fprintf(w, "wrote %s\nEdit them, then: orrery run %s\n", strings.Join(files, " and "), files[0])
+			fmt.Fprintf(w, "wrote %s\nEdit them, then: orrery %s %s\n", strings.Join(files, " and "), command, files[0])
 		})
 	}
 	return cmd

@@ -42,7 +42,7 @@ func sweepCommand() *cobra.Command {
 			return err
 		}
 		if f.Changed("cell") {
-			return flags.printRun(app.OpenCell(cmd.Context(), args[0], *cell, !request.NoReport, opts))
+			return flags.printRun(app.ReplaySweepCell(cmd.Context(), args[0], *cell, !request.NoReport, opts))
 		}
 		r, err := app.Sweep(cmd.Context(), args[0], request, opts)
 		if r == nil {

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,6 +36,9 @@ type LadderEstimate = scenarios.LadderEstimate
 
 // ladder loads a scenario, of which --set reaches the ladder's own keys too.
 func (o Options) ladder(path string, request LadderRequest) (*scenarios.Scenario, error) {
+	if _, err := os.Stat(filepath.Join(path, "ladder.json")); err == nil {
+		return nil, fault.At(path, 0, 0, "this is a ladder's results; add --cell N to record one cell, or give its scenario with --resume --out %s", path)
+	}
 	var own []string
 	all := o.Set
 	o.Set = nil
@@ -81,7 +85,7 @@ func Ladder(ctx context.Context, path string, request LadderRequest, o Options) 
 		return nil, err
 	}
 	r := &LadderResult{}
-	r.Out, r.Seconds, err = o.job(s.Name, request.Resume, func(dir string) (err error) {
+	r.Out, r.Seconds, err = o.job(s.Name, s.Settings.Models.Budget, request.Resume, func(dir string) (err error) {
 		r.LadderResult, err = scenarios.Ladder(ctx, s, dir, o.ladderOptions())
 		return err
 	})

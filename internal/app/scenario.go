@@ -22,8 +22,21 @@ func (o Options) scenario(path string) (*scenarios.Scenario, error) {
 	return s, nil
 }
 
-// Init copies a shipped scenario and its trace into a folder, and returns their paths.
-func Init(name, dir string) ([]string, error) { return scenarios.Copy(name, dir) }
+// Init copies a shipped scenario and its trace into a folder. It returns their paths, and the command that the scenario is for.
+func Init(name, dir string) (files []string, command string, err error) {
+	if files, err = scenarios.Copy(name, dir); err != nil {
+		return nil, "", err
+	}
+	switch s, err := scenarios.Load(files[0]); {
+	case err != nil:
+		return nil, "", err
+	case len(s.Ladder.Rungs) > 0:
+		return files, "ladder", nil
+	case len(s.Sweep.Axes) > 0:
+		return files, "sweep", nil
+	}
+	return files, "run", nil
+}
 
 // Shipped lists the scenarios that run by their bare names.
 func Shipped() []string { return scenarios.Shipped() }

@@ -62,7 +62,7 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 	}
 
 	r := &SweepResult{}
-	r.Out, r.Seconds, err = o.job(s.Name+"-sweep", request.Resume, func(dir string) (err error) {
+	r.Out, r.Seconds, err = o.job(s.Name+"-sweep", s.Settings.Models.Budget, request.Resume, func(dir string) (err error) {
 		r.SweepResult, err = scenarios.Sweep(ctx, s, dir, scenarios.SweepOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Cluster: o.cluster(), Log: o.Log, AllowOutside: o.AllowOutside})
 		return err
 	})
@@ -93,9 +93,9 @@ func Sweep(ctx context.Context, path string, request SweepRequest, o Options) (*
 	return r, nil
 }
 
-// OpenCell records one cell of a sweep as a full run.
-func OpenCell(ctx context.Context, sweep string, cell int, report bool, o Options) (*RunResult, error) {
+// ReplaySweepCell records one cell of a sweep as a full run.
+func ReplaySweepCell(ctx context.Context, sweep string, cell int, report bool, o Options) (*RunResult, error) {
 	return o.record(ctx, fmt.Sprint("cell-", cell), time.Now(), report, func(dir string) (*sim.Summary, error) {
-		return scenarios.OpenCell(ctx, sweep, cell, dir, sim.Options{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Log: o.Log, AllowOutside: o.AllowOutside})
+		return scenarios.ReplaySweepCell(ctx, sweep, cell, dir, sim.Options{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Log: o.Log, AllowOutside: o.AllowOutside})
 	})
 }

@@ -1,14 +1,37 @@
 package jobs
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
+	"github.com/orrery/orrery/internal/draft"
 	"github.com/orrery/orrery/internal/fault"
 )
+
+// Claim makes dir the folder of the job that a definition describes, unless it is another's.
+func Claim(dir, file string, definition []byte) error {
+	path, kind := filepath.Join(dir, file), strings.TrimSuffix(file, ".json")
+	was, err := os.ReadFile(path)
+	switch {
+	case err == nil && !bytes.Equal(was, definition):
+		return fault.At(dir, 0, 0, "this %s had another scenario, plan, data or build, so its cells cannot be reused; choose another folder", kind)
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) > 1 || len(entries) == 1 && entries[0].Name() != file+draft.Suffix {
+		return fault.At(dir, 0, 0, "the folder holds something other than a %s; choose another", kind)
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	return draft.Write(path, definition)
+}
 
 // ErrBootstrap is what a worker says if its digest is not the job's.
 var ErrBootstrap = errors.New("bootstrap.from must be the same folder, under the same path, on every machine")

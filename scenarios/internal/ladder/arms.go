@@ -50,7 +50,9 @@ func lay(p *Plan, base Settings, isLoCoMo bool) (*layout, error) {
 	}
 	names := make([]string, len(p.Rungs))
 	for i, r := range p.Rungs {
-		if names[i] = r.Name; slices.Contains(names[:i], r.Name) {
+		if names[i] = r.Name; strings.TrimSpace(r.Name) == "" {
+			return nil, r.errorf("has no name; give it one, as in \"name: no-affect\"")
+		} else if slices.Contains(names[:i], r.Name) {
 			return nil, r.errorf("is named twice; rename one")
 		}
 	}
@@ -69,6 +71,7 @@ func lay(p *Plan, base Settings, isLoCoMo bool) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.checkOverridden(p, &base)
 	l.addControls(p.Controls)
 	for i, a := range l.Arms {
 		if l.find(a.Name) != i {
@@ -105,6 +108,7 @@ func (l *layout) stack(p *Plan, base Settings, names []string) error {
 		l.Arms = slices.Clone(all)
 	}
 	var against []string
+	var skipped []arm // since the last rung that runs
 	for i := range p.Rungs {
 		r := &p.Rungs[i]
 		a, err := r.on(base)
@@ -121,7 +125,9 @@ func (l *layout) stack(p *Plan, base Settings, names []string) error {
 			base = a.Settings
 		}
 		if p.runs(r) {
-			l.Arms, against = append(l.Arms, a), append(against, r.Against)
+			l.Arms, against, skipped = append(l.Arms, l.inherit(a, skipped)), append(against, r.Against), nil
+		} else if p.Design == cumulative {
+			skipped = append(skipped, a)
 		}
 	}
 	if len(against) == 0 {
@@ -144,6 +150,37 @@ func (l *layout) stack(p *Plan, base Settings, names []string) error {
 		l.fullest = len(l.Arms) - 1
 	}
 	return nil
+}
+
+// inherit credits a cumulative rung with the changes of those below it that do not run, since it has them too.
+func (l *layout) inherit(a arm, skipped []arm) arm {
+	for _, below := range slices.Backward(skipped) {
+		for _, change := range slices.Backward(below.Changes) {
+			path, _, _ := strings.Cut(change, "=")
+			if !slices.ContainsFunc(a.Changes, func(own string) bool { return strings.HasPrefix(own, path+"=") }) {
+				a.Changes = slices.Insert(slices.Clone(a.Changes), 0, change)
+			}
+		}
+		if len(l.Arms) > 0 {
+			l.warnings = append(l.warnings, fmt.Sprintf("the rung %q builds on %q, which does not run, so its difference is that of both", a.Name, below.Name))
+		}
+	}
+	return a
+}
+
+// checkOverridden warns of a value that was set for the whole scenario, and that every rung replaces.
+func (l *layout) checkOverridden(p *Plan, base *Settings) {
+	defaults := params.Defaults[Settings]()
+	for _, c := range p.Rungs[0].Changes {
+		keeps := func(r Rung) bool {
+			return !slices.ContainsFunc(r.Changes, func(o Change) bool { return o.Path == c.Path })
+		}
+		everywhere := p.Design == cumulative || p.Design == separate && !slices.ContainsFunc(p.Rungs, keeps)
+		param, _ := params.Find[Settings](c.Path) // it has been checked
+		if value := params.Get(base, param); everywhere && value != params.Get(&defaults, param) {
+			l.warnings = append(l.warnings, fmt.Sprintf("%s=%v has no effect, since the rungs set it themselves", c.Path, value))
+		}
+	}
 }
 
 // cross lays out every combination of the factors, their main effects, and their interactions in pairs.

@@ -27,6 +27,12 @@ func (s *Study) readConversations(p *Plan) (err error) {
 	if s.Conversations, err = locomo.Read(settings.Data); err != nil {
 		return err
 	}
+	absent := slices.DeleteFunc(slices.Clone(p.TunedOn), func(id string) bool {
+		return slices.ContainsFunc(s.Conversations, func(c locomo.Conversation) bool { return c.ID == id })
+	})
+	if len(absent) > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("tuned_on names %s, which the file does not have; every conversation that it does not name counts as held out", strings.Join(absent, ", ")))
+	}
 	if wanted := settings.Conversation; wanted != "" {
 		at := slices.IndexFunc(s.Conversations, func(c locomo.Conversation) bool { return c.ID == wanted })
 		if n, err := strconv.Atoi(wanted); at < 0 && err == nil {

@@ -1,18 +1,13 @@
 package ladder
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 
-	"github.com/orrery/orrery/internal/draft"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/trace/ablation"
 	"github.com/orrery/orrery/kernels"
@@ -63,7 +58,7 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (_ *ablati
 	case s.AllowOutside:
 		return nil, fault.Errorf("a cluster's workers never touch the outside; leave out --allow-outside or --temporal")
 	}
-	if err := claim(dir, definition); err != nil {
+	if err := jobs.Claim(dir, definitionFile, definition); err != nil {
 		return nil, err
 	}
 	for _, warning := range s.warnings {
@@ -91,23 +86,4 @@ func (s *Study) Run(ctx context.Context, dir string, options Options) (_ *ablati
 	}
 	l := a.result(results)
 	return l, a.save(dir, l, results.Errors)
-}
-
-// claim makes dir this ladder's, unless it is another's.
-func claim(dir string, definition []byte) error {
-	path := filepath.Join(dir, definitionFile)
-	was, err := os.ReadFile(path)
-	switch {
-	case err == nil && !bytes.Equal(was, definition):
-		return fault.At(dir, 0, 0, "this ladder had another scenario, plan or data, so its cells cannot be reused; choose another folder")
-	case !errors.Is(err, fs.ErrNotExist):
-		return err
-	}
-	if entries, _ := os.ReadDir(dir); len(entries) > 1 || len(entries) == 1 && entries[0].Name() != definitionFile+draft.Suffix {
-		return fault.At(dir, 0, 0, "the folder holds something other than a ladder; choose another")
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	return draft.Write(path, definition)
 }

@@ -55,9 +55,9 @@ func verdict(ctx context.Context, judge *chat.Models, role chat.Role, q *questio
 	if err != nil {
 		return 0, err
 	}
-	words := marking.Mentioned(said.Text, "yes", "no", "true", "false", "incorrect", "wrong", "not correct")
-	if len(words) == 0 && !marking.Mentions(said.Text, "correct") {
+	right, decided := marking.Verdict(said.Text)
+	if !decided {
 		return 0, fmt.Errorf("%s said neither yes nor no", said.Model)
 	}
-	return marking.Point(len(words) == 0 || words[0] == "yes" || words[0] == "true"), nil
+	return marking.Point(right), nil
 }

@@ -92,6 +92,9 @@ func New(setup sim.Setup, p Plan, extras Extras, open func() (*sensors.Trace, er
 		return nil, err
 	}
 	s.layout = *l
+	if at := slices.IndexFunc(s.Arms, func(a arm) bool { return !a.Settings.Sleep.Enabled }); at >= 0 && !s.locomo && !slices.Equal(s.Tasks, []string{traceTask}) {
+		s.warnings = append(s.warnings, fmt.Sprintf("the rung %q never sleeps, so what it was taught is still in its context when it is asked; its score is not of memory alone", s.Arms[at].Name))
+	}
 	if s.locomo {
 		err = s.readConversations(&p)
 	} else if s.has(questionsTask) || s.has(traceTask) {

@@ -82,6 +82,26 @@ func Mentioned(text string, phrases ...string) []string {
 // Mentions reports whether a text has any of the phrases.
 func Mentions(text string, phrases ...string) bool { return len(Mentioned(text, phrases...)) > 0 }
 
+// Verdict reads a judge's answer by its first word of approval or denial, so "not true" is a no.
+// A word such as "correct" could be of the question's key, so it counts only in a bare answer.
+func Verdict(text string) (right, decided bool) {
+	const bare = 4 // words
+	words := Words(text)
+	if len(words) > bare {
+		found := Mentioned(text, "yes", "no", "incorrect", "not correct", "isn't correct")
+		return len(found) > 0 && found[0] == "yes", len(found) > 0
+	}
+	for _, word := range words {
+		switch word {
+		case "yes", "true", "correct":
+			return true, true
+		case "no", "not", "isn", "isnt", "false", "incorrect", "wrong":
+			return false, true
+		}
+	}
+	return false, false
+}
+
 // Recall is the share of the evidence that was found. The evidence has at least one id, and each once.
 func Recall(found, evidence []string) float64 {
 	hits := 0

@@ -33,3 +33,15 @@ func TestAnswers(t *testing.T) {
 		}
 	}
 }
+
+func TestAJudgesDenialIsNeverTakenForApproval(t *testing.T) {
+	for text, want := range map[string][2]bool{
+		"Yes, no doubt.": {true, true}, "Correct.": {true, true}, "On balance I would say yes, it does.": {true, true},
+		"No.": {false, true}, "Not true.": {false, true}, "The reply isn't correct.": {false, true},
+		"The correct answer is Oslo, and this says Turin.": {false, false}, "Perhaps.": {false, false},
+	} {
+		if right, decided := Verdict(text); [2]bool{right, decided} != want {
+			t.Errorf("%q: %v, %v", text, right, decided)
+		}
+	}
+}
