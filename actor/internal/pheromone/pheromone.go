@@ -6,7 +6,6 @@ package pheromone
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/orrery/orrery/actor/internal/digest"
@@ -85,7 +84,15 @@ func (t *Trails) All() []Trail {
 }
 
 // Digest summarises the trails.
-func (t *Trails) Digest() digest.Sum { return t.sum.Sum(maps.Values(t.trails)) }
+func (t *Trails) Digest() digest.Sum { return t.sum.Sum(t.unordered) }
+
+func (t *Trails) unordered(yield func(Trail) bool) {
+	for _, trail := range t.trails {
+		if !yield(trail) {
+			return
+		}
+	}
+}
 
 // Slept returns the trails that sleep changes: those mentioned are reinforced,
 // and those too faint come back blank.
