@@ -141,3 +141,11 @@ func TestCategoriesFoldOnlyTheirCaseAndSpacing(t *testing.T) {
 		t.Errorf("%q", r.Tasks)
 	}
 }
+
+func TestAJSONStringInBracketsIsOneAnswer(t *testing.T) {
+	s := ladderOf(t, "ladder", "data="+file(t, "talk.jsonl", talk), "ladder.tasks=", "ladder.seeds=1", "ladder.only=mind-only,skills",
+		"ladder.questions="+file(t, "q.jsonl", `{"question": "What range has stress?", "answer": "[0, 1]"}`))
+	if _, rows, _ := climb(t, s, LadderOptions{}); rows[0].Expected != "[0, 1]" {
+		t.Errorf("the answer was read as %q", rows[0].Expected)
+	}
+}

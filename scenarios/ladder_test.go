@@ -44,6 +44,7 @@ func ladderOf(t *testing.T, source string, assignments ...string) *Scenario {
 type resultRow struct {
 	Rung     string   `parquet:"rung"`
 	Question string   `parquet:"question"`
+	Expected string   `parquet:"expected"`
 	Metric   *string  `parquet:"metric"`
 	Score    *float64 `parquet:"score"`
 	Error    *string  `parquet:"error"`

@@ -47,6 +47,8 @@ func TestAHeaderOfSeveralRows(t *testing.T) {
 		",hall,,loft\ntime,lux,co2,lux":                    "hall.lux hall.co2 loft.lux",
 		"time,hall,,loft\n,lux,co2,lux":                    "hall.lux hall.co2 loft.lux",
 		",a,a,b\n,x,x,x\n,1st,2nd,1st\ntime,,,":            "a.x.1st a.x.2nd b.x.1st",
+		"Serial,1234,,\ntime,lux,,co2":                     "lux column3 co2",
+		"time,hall,loft,\n,lux,co2,rain":                   "hall.lux loft.co2 loft.rain",
 		"time,lux,lux,co2":                                 "lux lux.3 co2",
 		"time,lux,,co2":                                    "lux column3 co2",
 	} {
@@ -86,6 +88,7 @@ func TestALogThatIsStillBeingWritten(t *testing.T) {
 			}
 		}
 	}
-	// Rows that leave out their empty ends are whole.
-	wantEvents(t, "time,lux,comment\n2024-03-13 09:30,1\n2024-03-14 18:00,2", Options{}, twoReadings)
+	// Rows that leave out their empty ends are read, though the last may be cut.
+	wantEvents(t, "time,lux,comment\n2024-03-13 09:30,1\n2024-03-14 18:00,2", Options{}, twoReadings, "cut off if the file was still being written")
+	wantFault(t, "time,kind,stress,support,text\n2024-03-13 09:30,stimulus,1,0,\n2024-03-13 09:31,stimulus,7,0,", Options{}, `t:3: "7" in column "stress" is not from 0 to 1`)
 }

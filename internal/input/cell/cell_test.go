@@ -28,6 +28,7 @@ func TestListsInCells(t *testing.T) {
 	for text, want := range map[string][]string{
 		`["a, b", "it's \"so\"", 7, null]`: {"a, b", `it's "so"`, "7"}, `['a, b', "it's", 'l\'été "x"']`: {"a, b", "it's", `l'été "x"`}, "['a'\n 'b']": {"a", "b"},
 		"[m1, two words]": {"m1", "two words"}, `c("a", "b")`: {"a", "b"}, "[]": nil, "a, b": {"a, b"}, "[1] is first": {"[1] is first"},
+		"['a',\u00a0'b',\u3000]": {"a", "b"},
 	} {
 		if got := Items(text); !slices.Equal(got, want) {
 			t.Errorf("%s gives %q", text, got)

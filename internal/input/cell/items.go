@@ -24,11 +24,12 @@ func Items(text string) []string {
 	for rest := m[1] + m[2]; strings.Trim(rest, ", \t\n") != ""; {
 		found := item.FindStringSubmatch(rest)
 		rest = rest[len(found[0]):]
-		switch word, last := strings.TrimSpace(found[1]), len(found[1])-1; {
-		case word == "null", word == "None", word == "NULL":
-		case last > 0 && word[0] == '"' && found[1][last] == '"':
+		word := strings.TrimSpace(found[1])
+		switch last := len(word) - 1; {
+		case word == "", word == "null", word == "None", word == "NULL":
+		case last > 0 && word[0] == '"' && word[last] == '"':
 			items = append(items, input.Unquote(word))
-		case last > 0 && word[0] == '\'' && found[1][last] == '\'':
+		case last > 0 && word[0] == '\'' && word[last] == '\'':
 			items = append(items, unescape(word[1:last]))
 		default:
 			items = append(items, word)

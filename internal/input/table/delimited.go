@@ -93,6 +93,8 @@ func (d *delimited) scan(_ []bool, visit func(int, []string) error) error {
 			return err
 		}
 		switch last := len(fields[width-1]); {
+		case r.unended && len(r.fields) < width:
+			d.Unended, left.Doubtful = r.line, r.line
 		case r.unended && last == 0:
 			d.Unended = r.line
 		case r.unended && last < shortestEnd && rows >= 5:

@@ -46,11 +46,11 @@ func (t *Table) readHeadings(records []record, at int, d dialect) (top, end int)
 		}
 		return records[top:end]
 	}
-	for adjacent() && isLevel(records[top-1].fields) && (indexed || !distinct(join(levels())) || records[top-1].fields[0] == "" && records[top].fields[0] == "") {
+	for adjacent() && isLevel(records[top-1].fields) && (indexed || !distinct(join(levels())) && !isPreamble(records[top-1].fields, records[top].fields) || records[top-1].fields[0] == "" && records[top].fields[0] == "") {
 		top--
 	}
 	used := 1
-	for used < len(levels()) && (indexed || !distinct(join(levels()[:used])) || records[top+used-1].fields[0] == "" && records[top+used].fields[0] == "" && !areUnits(records[top+used].fields)) {
+	for used < len(levels()) && (indexed || !distinct(join(levels()[:used])) || continues(records[top+used-1].fields, records[top+used].fields)) {
 		used++
 	}
 	t.Names = join(levels()[:used])
@@ -149,6 +149,18 @@ func isLevel(fields []string) bool {
 	return !blank(fields[1:]) && !slices.ContainsFunc(fields, isTime)
 }
 
+// isPreamble reports whether a row is a key and its value, which a spreadsheet has padded to the width of the header.
+func isPreamble(fields, below []string) bool {
+	return fields[0] != "" && below[0] != "" && blank(fields[min(2, len(fields)):])
+}
+
+// continues reports whether a row is a further level of one whose names already differ: both leave
+// the index unnamed, or it names the last column, which a merged cell above spans.
+func continues(fields, below []string) bool {
+	last := len(fields) - 1
+	return !areUnits(below) && (fields[0] == "" && below[0] == "" || len(below) == len(fields) && fields[last] == "" && below[last] != "")
+}
+
 // join puts each column's levels together. A spreadsheet leaves the rest of a merged cell empty.
 func join(levels []record) []string {
 	names := make([]string, len(levels[len(levels)-1].fields))
@@ -175,11 +187,12 @@ func join(levels []record) []string {
 func distinct(names []string) bool {
 	seen, gap := map[string]bool{}, false
 	for _, name := range names {
-		if name == "" {
+		switch {
+		case name == "":
 			gap = len(seen) > 0
-		} else if gap || seen[name] {
+		case gap || seen[name]:
 			return false
-		} else {
+		default:
 			seen[name] = true
 		}
 	}

@@ -44,7 +44,11 @@ func (t *Table) openRecords(key string, keyed bool) error {
 			if !known {
 				return j.Skip()
 			}
-			given++
+			if given++; t.hints.Listed && j.Peek() == '"' && t.keepsWhole(name) {
+				raw, err := j.Raw()
+				cells[column] = "[" + string(raw) + "]"
+				return err
+			}
 			cells[column], err = j.Scalar()
 			return err
 		}, func(line int, index string) error {

@@ -44,7 +44,7 @@ type Table struct {
 type Left struct {
 	Comments int // and repeated headers
 	Cut      int // the line of a last row that breaks off, or 0
-	// Doubtful is the line of a last row that was read, but has no line end and a shorter last cell than any other.
+	// Doubtful is the line of a last row that was read, but has no line end, and lacks cells or has a shorter last one than any other.
 	Doubtful int
 }
 
@@ -57,6 +57,8 @@ type Hints struct {
 	Expected func(name string) bool
 	// Whole names the columns whose lists and objects are wanted, as JSON.
 	Whole []string
+	// Listed gives a JSON string in one of those columns as a list of one, so that it is not taken for a list itself.
+	Listed bool
 	// Prose says that the rows are mostly words, so that none below the header is taken for units.
 	Prose bool
 }

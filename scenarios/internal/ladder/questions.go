@@ -66,7 +66,7 @@ func (s *Study) readQuestions(p *Plan) error {
 func eachRow(file *input.File, add func(fields map[string][]string) error) error {
 	t, err := table.Open(file, table.Hints{
 		Expected: func(name string) bool { return slices.Contains(questionKeys, strings.ToLower(name)) },
-		Whole:    listKeys, Prose: true,
+		Whole:    listKeys, Listed: true, Prose: true,
 	})
 	if err != nil || len(t.Names) == 0 {
 		return err

@@ -29,6 +29,8 @@ type reader struct {
 	cells []string
 	at    time.Time
 	held  event.Event // the last stimulus
+
+	lacking int // the last row that lacked a field
 }
 
 // Read gives the sink the events of a table. If shared, the mapping is for other files too.
@@ -147,7 +149,7 @@ func (r *reader) stated() (err error) {
 			e.From = r.sender()
 		}
 	}
-	if err != nil && r.row == r.table.Unended && r.sink.Count > 0 {
+	if err != nil && r.row == r.table.Unended && r.row == r.lacking && r.sink.Count > 0 {
 		r.sink.Skip(r.row, gather.CutShort)
 		return nil
 	} else if err != nil {
@@ -157,6 +159,7 @@ func (r *reader) stated() (err error) {
 }
 
 func (r *reader) lacks(field string) error {
+	r.lacking = r.row
 	return r.table.Fault(r.row, "the event has no %q; fill it in, or name its column with --map %[1]s=COLUMN", field)
 }
 
