@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -82,7 +83,7 @@ func (h *host) appendTurn(c *actor.Context, p *pastTurn) (err error) {
 
 func (h *host) extendContext(_ context.Context, turn actor.Turn) (actor.Context, error) {
 	if h.thinker.refused {
-		return turn.Context, nil // or what was refused would be sent, and refused, on every later turn
+		return h.withoutRefused(&turn)
 	}
 	l := link{Cue: turn.Cue, Thought: turn.Answer.Thought.Content}
 	for _, step := range turn.Steps {
@@ -95,6 +96,21 @@ func (h *host) extendContext(_ context.Context, turn actor.Turn) (actor.Context,
 	}
 	err := h.appendTurn(&turn.Context, &p)
 	return turn.Context, err
+}
+
+// withoutRefused keeps out of a context what would be sent, and refused, on every later turn:
+// the turn itself, and the results of the one before if this was the first to show them.
+func (h *host) withoutRefused(turn *actor.Turn) (actor.Context, error) {
+	r, c := h.reading(turn.Window), turn.Context
+	turns := r.history(c.Head)
+	if len(turns) == 0 || !slices.ContainsFunc(turn.Cue.News, func(news actor.News) bool { return news.Own }) {
+		return c, r.err
+	}
+	last := turns[len(turns)-1]
+	c.Head, c.Turns, c.Tokens, last.Results = last.Previous, c.Turns-1, c.Tokens-last.tokens, nil
+	last = r.past(&last.link)
+	err := cmp.Or(r.err, h.appendTurn(&c, &last))
+	return c, err
 }
 
 // compressContext has three phases: it cuts the older turns down by rule, has

@@ -116,4 +116,7 @@ func TestAServerThatWouldPutAKeyInTheManifestIsRefused(t *testing.T) {
 		}
 	}
 	must(0, (&ToolServer{Name: "harbour", URL: "http://127.0.0.1:1/mcp?region=north"}).Check())
+	t.Setenv("KEYCLOAK_HOST", "localhost")
+	must(0, (&ToolServer{Name: "harbour", URL: "http://localhost:1/mcp"}).Check())
+	must(0, (&ToolServer{Name: "harbour", Command: []string{"mcp-server-opensesame"}}).Check())
 }

@@ -227,3 +227,24 @@ func TestOneMessageThatAServerWillNotTakeSilencesNoLaterOne(t *testing.T) {
 		}
 	}
 }
+
+func TestAToolsResultThatAServerRefusesSilencesNoLaterMessage(t *testing.T) {
+	called := false
+	server := chattest.Serve(t, "openai", func(a chattest.Asked) chattest.Answer {
+		switch {
+		case strings.Contains(a.Body, "xyzzy"):
+			return chattest.Answer{Fault: chattest.Refusal}
+		case !called:
+			called = true
+			return chattest.Answer{Calls: []chat.Call{{Name: "peek", Args: `{}`}}}
+		}
+		return chattest.Answer{Calls: []chat.Call{{Name: mind.Reply, Args: `{"text":"Yes."}`}}}
+	})
+	setup := talkSetup(t, append(server.Set(chat.Main), "models.cache=false", "memory.enabled=false", "gravity.enabled=false")...)
+	setup.Equipment.Tools = []SimulatedTool{{Name: "peek", Results: []ToolResult{{Text: "xyzzy"}}}}
+	c := converse(t, setup, Options{}, talk("Hello.", "One.", "Two."))
+	if c.Replies != 2 || c.Roles[0].Failed != 1 {
+		t.Errorf("%d replies; %+v", c.Replies, c.Roles[0])
+	}
+	verify(t, c.dir, c.Summary)
+}

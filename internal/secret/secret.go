@@ -31,11 +31,21 @@ func Named(name string) bool { return secretName.MatchString(name) }
 // The path of a file of credentials is no secret.
 func In(text string) string {
 	for name, value := range inEnvironment {
-		if _, absent := os.Stat(value); absent != nil && strings.Contains(text, value) {
+		if _, absent := os.Stat(value); absent != nil && holds(text, value) {
 			return name
 		}
 	}
 	return ""
+}
+
+// holds finds a short value only as a word of its own, as the password "postgres" is not in mcp-server-postgres.
+func holds(text, value string) bool {
+	const unmistakable = 16
+	if found := strings.Contains(text, value); !found || len(value) >= unmistakable {
+		return found
+	}
+	word, err := regexp.Compile(`(?:^|[^\w.-])` + regexp.QuoteMeta(value) + `(?:$|[^\w.-])`)
+	return err != nil || word.MatchString(text)
 }
 
 // Shortest keeps a short value, such as the "false" of a switch, from being found in ordinary words.

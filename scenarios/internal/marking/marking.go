@@ -83,10 +83,15 @@ func Mentioned(text string, phrases ...string) []string {
 func Mentions(text string, phrases ...string) bool { return len(Mentioned(text, phrases...)) > 0 }
 
 // Verdict reads a judge's answer by its first word of approval or denial, so "not true" is a no.
-// A word such as "correct" could be of the question's key, so it counts only in a bare answer.
+// A word such as "correct" could be of the question's key, so it counts only in a bare answer, or alone at the start.
 func Verdict(text string) (right, decided bool) {
 	const bare = 4 // words
 	words := Words(text)
+	if end := strings.IndexAny(text, ".,:;!\n"); len(words) > bare && end > 0 && len(Words(text[:end])) == 1 {
+		if right, decided = Verdict(text[:end]); decided {
+			return right, true
+		}
+	}
 	if len(words) > bare {
 		found := Mentioned(text, "yes", "no", "incorrect", "not correct", "isn't correct")
 		return len(found) > 0 && found[0] == "yes", len(found) > 0

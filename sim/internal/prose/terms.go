@@ -4,7 +4,6 @@ import (
 	"hash/fnv"
 	"hash/maphash"
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -12,23 +11,24 @@ import (
 type Terms []uint64
 
 type termed struct {
-	text  string
+	key   [2]uint64 // hashes of the text, which may be erased and so is not kept
 	terms Terms
 }
 
 // A text that comes to mind is weighed more than once, and soon comes again.
 // Each short one has a slot, and takes it from whichever text had it.
 var (
-	recent   [1 << 10]atomic.Pointer[termed]
-	slotSeed = maphash.MakeSeed()
+	recent [1 << 10]atomic.Pointer[termed]
+	seeds  = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 )
 
 const longestRecent = 1024 // bytes
 
 // TermsOf returns a text's words, less English function words. It is safe for concurrent use.
 func TermsOf(text string) Terms {
-	slot := &recent[maphash.String(slotSeed, text)%uint64(len(recent))]
-	if known := slot.Load(); known != nil && known.text == text {
+	key := [2]uint64{maphash.String(seeds[0], text), maphash.String(seeds[1], text)}
+	slot := &recent[key[0]%uint64(len(recent))]
+	if known := slot.Load(); known != nil && known.key == key {
 		return known.terms
 	}
 	terms := make(Terms, 0, 8)
@@ -41,7 +41,7 @@ func TermsOf(text string) Terms {
 	}
 	slices.Sort(terms)
 	if terms = slices.Compact(terms); len(text) <= longestRecent {
-		slot.Store(&termed{strings.Clone(text), terms})
+		slot.Store(&termed{key, terms})
 	}
 	return terms
 }
