@@ -22,7 +22,7 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Who may import whom; docs/architecture.md has the same table in words.
+    # Who may import whom; docs/architecture.md has the rooms in words.
     depguard:
       rules:
         kernels:
@@ -103,6 +103,7 @@ linters:
             - github.com/orrery/orrery/internal/wording
             - github.com/orrery/orrery/sim/mind
             - github.com/orrery/orrery/internal/reach
+            - github.com/orrery/orrery/internal/relay
             - github.com/orrery/orrery/internal/models
           deny: *ours
         reports:

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/orrery/orrery/internal/fault"
@@ -70,7 +71,7 @@ func (o NexusOptions) wants(op string) bool { return len(o.Ops) == 0 || slices.C
 func (o NexusOptions) check() error {
 	for _, op := range o.Ops {
 		if !slices.Contains(NexusOps(), op) {
-			return fault.Errorf("--op is %q; give one of %v", op, NexusOps())
+			return fault.Errorf("--ops has %q; choose among %s", op, strings.Join(NexusOps(), ", "))
 		}
 	}
 	for _, n := range o.Sizes {

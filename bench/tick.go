@@ -53,7 +53,7 @@ func Tick(ctx context.Context, opts TickOptions) (rows []TickRow, err error) {
 	parts := map[string]func(context.Context, *TickOptions, string) (TickRow, error){"run": tickRun, "quiet": tickQuiet, "sweep": tickSweep}
 	for _, op := range opts.Ops {
 		if parts[op] == nil {
-			return nil, fault.Errorf("--op is run, quiet or sweep, not %q", op)
+			return nil, fault.Errorf("--ops has %q; choose among run, quiet, sweep", op)
 		}
 	}
 	dir, err := os.MkdirTemp("", "orrery-bench-")

@@ -148,8 +148,6 @@ func lastsPast(a *store.Element, t time.Time) bool {
 	return a.ValidUntil.IsZero() || a.ValidUntil.After(t)
 }
 
-func holdsAt(a *store.Element, t time.Time) bool { return !a.ValidFrom.After(t) && lastsPast(a, t) }
-
 // standing sorts the Assertions that bear on a new one.
 type standing struct{ agreeing, own, others []*store.Element } // own and others conflict with it
 
@@ -221,7 +219,7 @@ func (f *formation) assert(c claims.Claim, slot []store.ID) error {
 		formed.Novelty = Repeat
 	}
 	at := f.in.Time
-	if !holdsAt(&next, at) {
+	if !next.HoldsAt(at) {
 		at = next.ValidFrom
 	}
 	belief, err := f.tx.BeliefOf(slot[0], store.Projection{ValidAt: at, Context: f.context})
@@ -240,7 +238,7 @@ func (f *formation) place(c claims.Claim, next *store.Element, own []*store.Elem
 	for _, old := range own {
 		later := old.ValidFrom.After(c.From)
 		switch {
-		case corrects && holdsAt(old, f.in.Time):
+		case corrects && old.HoldsAt(f.in.Time):
 			replaced = append(replaced, old)
 			if c.When == "" && !old.ValidFrom.IsZero() && old.ValidFrom.Before(next.ValidFrom) {
 				next.ValidFrom = old.ValidFrom

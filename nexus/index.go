@@ -65,13 +65,10 @@ func eraseEntries(tx *store.Tx, erased []store.Erasure) error {
 	return nil
 }
 
-func rewindEntries(tx *store.Tx, seq int64) error {
-	if _, err := tx.Exec("DELETE FROM entries WHERE space = ? AND recorded > ?", tx.SpaceNumber(), seq); err != nil {
-		return err
-	}
-	_, err := tx.Exec("UPDATE entries SET gone = NULL WHERE space = ? AND gone > ?", tx.SpaceNumber(), seq)
-	return err
-}
+var rewindEntries = store.RewindBy(
+	"DELETE FROM entries WHERE space = ? AND recorded > ?",
+	"UPDATE entries SET gone = NULL WHERE space = ? AND gone > ?",
+)
 
 // recallIndex holds in memory the entries that the principal may see.
 type recallIndex struct {

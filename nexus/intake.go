@@ -138,18 +138,11 @@ func eraseIntake(tx *store.Tx, erased []store.Erasure, embedder Embedder) error 
 	return nil
 }
 
-func rewindIntake(tx *store.Tx, seq int64) error {
-	for _, statement := range []string{
-		"DELETE FROM intake WHERE space = ?1 AND recorded > ?2",
-		"UPDATE intake SET processed = iif(digest IS NULL, recorded, NULL), outcome = '{}' WHERE space = ?1 AND processed > ?2",
-		"DELETE FROM embedders WHERE space = ?1 AND since > ?2",
-	} {
-		if _, err := tx.Exec(statement, tx.SpaceNumber(), seq); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+var rewindIntake = store.RewindBy(
+	"DELETE FROM intake WHERE space = ?1 AND recorded > ?2",
+	"UPDATE intake SET processed = iif(digest IS NULL, recorded, NULL), outcome = '{}' WHERE space = ?1 AND processed > ?2",
+	"DELETE FROM embedders WHERE space = ?1 AND since > ?2",
+)
 
 // skippedReceipt is the receipt of every blank text. Any other is named for its Evidence.
 const skippedReceipt = "R-0"

@@ -226,7 +226,7 @@ func (r *recall) observation(e *store.Element) (Item, []*store.Element, error) {
 	claims, err := r.v.Find(store.Filter{Kind: store.Assertion, LinkTo: e.ID, LinkField: "evidence"})
 	holds, lapsed := map[store.ID]bool{}, false
 	for _, a := range claims {
-		holds[a.Proposition] = holds[a.Proposition] || a.Status == store.StatusActive && holdsAt(a, r.Answer.At)
+		holds[a.Proposition] = holds[a.Proposition] || a.Status == store.StatusActive && a.HoldsAt(r.Answer.At)
 	}
 	for _, held := range holds {
 		lapsed = lapsed || !held

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -19,18 +18,7 @@ func moment(ns int64) string { return time.Unix(0, ns).UTC().Format("2 Jan 2006,
 // when is the two lines that date an entry in a list.
 func when(tick, ns int64) string { return moment(ns) + "\ntick " + wording.Whole(tick) }
 
-func span(ns int64) string {
-	switch d := time.Duration(ns); {
-	case d < time.Minute:
-		return fmt.Sprintf("%.3g s", d.Seconds())
-	case d < 2*time.Hour:
-		return fmt.Sprintf("%.0f min", d.Minutes())
-	case d < 72*time.Hour:
-		return fmt.Sprintf("%.1f h", d.Hours())
-	default:
-		return fmt.Sprintf("%.0f days", d.Hours()/24)
-	}
-}
+func span(ns int64) string { return wording.Duration(time.Duration(ns).Seconds()) }
 
 func counted(n int64, noun string) string { return wording.Whole(n) + " " + wording.Noun(n, noun) }
 

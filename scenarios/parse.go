@@ -47,7 +47,7 @@ func (s *Scenario) sections() map[string]func(*node) error {
 		"version":     func(*node) error { return nil },
 		"name":        textInto(&s.Name),
 		"description": textInto(&s.Description),
-		"fiction":     s.readFiction,
+		"fiction":     truthInto(&s.Fiction),
 		"seed":        s.readSeed,
 		"premises":    s.readPremises,
 		"data":        s.readData,
@@ -101,13 +101,6 @@ func (s *Scenario) readParameters(path string, key, value *node, set map[string]
 	}
 	set[path] = true
 	return value.place(params.Set(&s.Settings, path, value.text))
-}
-
-func (s *Scenario) readFiction(n *node) (err error) {
-	if s.Fiction, err = strconv.ParseBool(n.text); err != nil {
-		return n.errorf("fiction is true or false, not %q", n.text)
-	}
-	return nil
 }
 
 func (s *Scenario) readSeed(n *node) (err error) {

@@ -8,4 +8,4 @@ if [ -n "${ORRERY_LONG:-}" ]; then
 	size=100000
 fi
 go test ./nexus/internal/claims -run '^$' -fuzz '^FuzzPatterns$' -fuzztime "$runs" -fuzzminimizetime 10x
-"$ORRERY" bench nexus --op recall --peers --n "$size"
+"$ORRERY" bench nexus --ops recall --peers --n "$size"

@@ -7,4 +7,4 @@ if [ -n "${ORRERY_LONG:-}" ]; then
 	# Fuzzing compiles SQLite again, so short runs keep to the seeds that `go test` tries.
 	ORRERY_LONG='' go test ./nexus/internal/capsule -run '^$' -fuzz '^FuzzImport$' -fuzztime 20s
 fi
-"$ORRERY" bench nexus --n "$sizes" --op intake,belief --lookups 1000
+"$ORRERY" bench nexus --n "$sizes" --ops intake,belief --lookups 1000

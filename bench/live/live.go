@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/orrery/orrery/internal/fault"
@@ -48,7 +49,7 @@ func Run(ctx context.Context, o Options) (r *Result, err error) {
 	}
 	for _, op := range o.Ops {
 		if !slices.Contains(Ops, op) {
-			return nil, fault.Errorf("--op takes latency, idle, day or restart, not %q", op)
+			return nil, fault.Errorf("--ops has %q; choose among %s", op, strings.Join(Ops, ", "))
 		}
 	}
 	home, err := os.MkdirTemp(o.Dir, "orrery-live-")

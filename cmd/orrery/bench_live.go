@@ -14,13 +14,13 @@ func benchLiveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "live",
 		Short:   "Measure a live actor: latency to the dashboard, idle cost, leaks and restart time",
-		Example: "  orrery bench live\n  orrery bench live --op idle --camera 0",
+		Example: "  orrery bench live\n  orrery bench live --ops idle --camera 0",
 		Args:    cobra.NoArgs,
 	}
 	flags := share(cmd)
 	var setup app.BenchLiveOptions
 	f := cmd.Flags()
-	f.StringSliceVar(&setup.Ops, "op", []string{"latency", "idle", "day", "restart"}, "what to measure")
+	f.StringSliceVar(&setup.Ops, "ops", app.BenchLiveOps(), "what to measure")
 	f.IntVar(&setup.Messages, "messages", 500, "messages to time, at 20 a second")
 	f.DurationVar(&setup.Idle, "idle", 15*time.Second, "how long to stay idle, unwatched and then watched")
 	f.StringVar(&setup.Camera, "camera", "", "a `source` to watch while idle")

@@ -18,13 +18,13 @@ func benchNexusCommand() *cobra.Command {
 
 The stores are made in the temporary folder and removed. A million assertions
 take several minutes and some 4 GB of disk.`,
-		Example: "  orrery bench nexus\n  orrery bench nexus --n 100000,1000000 --op intake,belief",
+		Example: "  orrery bench nexus\n  orrery bench nexus --n 100000,1000000 --ops intake,belief",
 		Args:    cobra.NoArgs,
 	}
 	flags := share(cmd, "threads")
 	var setup app.BenchNexusOptions
 	cmd.Flags().IntSliceVar(&setup.Sizes, "n", []int{1000, 10_000}, "sizes of the stores, in assertions")
-	cmd.Flags().StringSliceVar(&setup.Ops, "op", nil, "what to time, of "+strings.Join(app.BenchNexusOps(), ", ")+" (default: all)")
+	cmd.Flags().StringSliceVar(&setup.Ops, "ops", nil, "what to time, of "+strings.Join(app.BenchNexusOps(), ", ")+" (default: all)")
 	cmd.Flags().IntVar(&setup.Lookups, "lookups", 5000, "beliefs to look up at each size; the median counts")
 	cmd.Flags().BoolVar(&setup.Peers, "peers", false, "also time the peers that run in $ORRERY_PYTHON or python3")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

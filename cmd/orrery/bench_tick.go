@@ -13,13 +13,13 @@ func benchTickCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "tick",
 		Short:   "Time a recorded run, a quiet tick and a sweep, beside Mesa",
-		Example: "  orrery bench tick --peers\n  orrery bench tick --op quiet --memories 1000000",
+		Example: "  orrery bench tick --peers\n  orrery bench tick --ops quiet --memories 1000000",
 		Args:    cobra.NoArgs,
 	}
 	flags := share(cmd, "threads")
 	var setup app.BenchTickOptions
 	f := cmd.Flags()
-	f.StringSliceVar(&setup.Ops, "op", []string{"run", "quiet", "sweep"}, "what to time")
+	f.StringSliceVar(&setup.Ops, "ops", []string{"run", "quiet", "sweep"}, "what to time")
 	f.IntVar(&setup.Ticks, "ticks", 100_000, "length of the recorded run, with an event at each tick")
 	f.IntVar(&setup.Memories, "memories", 1_000_000, "memories of the actor whose quiet tick is set against one with 1,000")
 	f.IntVar(&setup.Steps, "steps", 128, "cells along each side of the sweep, of 2,000 ticks each")

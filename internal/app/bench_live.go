@@ -12,6 +12,9 @@ type (
 	BenchLiveResult  = live.Result
 )
 
+// BenchLiveOps lists what it can measure.
+func BenchLiveOps() []string { return live.Ops }
+
 // BenchLive measures a live actor.
 func BenchLive(ctx context.Context, setup BenchLiveOptions, o Options) (*BenchLiveResult, error) {
 	setup.Log = o.Log

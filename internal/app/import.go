@@ -14,6 +14,7 @@ import (
 
 	"github.com/orrery/orrery/internal/draft"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/input"
 	"github.com/orrery/orrery/scenarios"
 	"github.com/orrery/orrery/sensors"
 	"github.com/orrery/orrery/sim/event"
@@ -81,19 +82,11 @@ func (o Options) scenarioOver(paths []string) (*scenarios.Scenario, error) {
 
 // interruptible gives up waiting for a long read when the command is interrupted, and so about to exit.
 func interruptible(ctx context.Context, read func() (*sensors.Trace, error)) (*sensors.Trace, error) {
-	var trace *sensors.Trace
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		trace, err = read()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return trace, err
-	case <-ctx.Done():
-		return nil, errors.New("interrupted while reading; nothing was written")
+	trace, err := input.Await(ctx, read)
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted while reading; nothing was written")
 	}
+	return trace, err
 }
 
 // writeEvents leaves a whole file or none.

@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/orrery/orrery/internal/input"
 )
 
 // Endpoint answers requests, both in KIP's JSON envelopes.
@@ -23,7 +25,7 @@ type Endpoint struct {
 func (e Endpoint) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	reader := bufio.NewReader(in)
 	for {
-		line, err := await(ctx, func() ([]byte, error) { return readLine(reader, e.MaxRequest) })
+		line, err := input.Await(ctx, func() ([]byte, error) { return readLine(reader, e.MaxRequest) })
 		if err != nil {
 			return unlessOver(err)
 		}
@@ -52,27 +54,6 @@ func readLine(reader *bufio.Reader, most int) ([]byte, error) {
 		if !more {
 			return line, nil
 		}
-	}
-}
-
-// await runs a read that cannot be interrupted, and stops waiting for it when
-// ctx ends.
-func await[T any](ctx context.Context, read func() (T, error)) (none T, _ error) {
-	if err := ctx.Err(); err != nil {
-		return none, err
-	}
-	var value T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = read()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		return none, ctx.Err()
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/orrery/orrery/internal/input"
 )
 
 const help = `Type a command of KQL, KML or META. One that is pasted, or not finished on its
@@ -50,7 +52,7 @@ func (e Endpoint) Prompt(ctx context.Context, in io.Reader, out io.Writer) (err 
 
 type session struct {
 	Endpoint
-	in     input
+	in     typist
 	out    io.Writer
 	params map[string]json.RawMessage
 	paged  string // the last command that had another page
@@ -66,7 +68,7 @@ type line struct {
 
 func (s *session) line(ctx context.Context, prompt string) (line, error) {
 	s.lines++
-	return await(ctx, func() (l line, err error) {
+	return input.Await(ctx, func() (l line, err error) {
 		l.text, l.continued, err = s.in.line(prompt)
 		return l, err
 	})

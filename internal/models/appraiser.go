@@ -2,12 +2,8 @@ package models
 
 import "github.com/orrery/orrery/internal/models/appraisal"
 
-// Appraisal holds a text's eight Emotions, its Stress and its Support, each in [0, 1].
+// Appraisal holds a text's eight Emotions, as [appraisal.Emotions] names them, its Stress and its Support, each in [0, 1].
 type Appraisal = appraisal.Reading
-
-// Emotions names the entries of Appraisal.Emotions: joy, trust, fear, surprise,
-// sadness, disgust, anger, anticipation.
-var Emotions = appraisal.Emotions
 
 // An Appraiser reads what a text would do to its hearer. It is safe for concurrent use.
 type Appraiser struct{ learned bool }

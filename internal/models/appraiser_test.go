@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/orrery/orrery/internal/models/appraisal"
 	"github.com/orrery/orrery/internal/testenv"
 )
 
@@ -49,7 +50,7 @@ func unlabelled(texts []string) []labelled {
 // chosen on the tune split.
 func f1(readings []reading, appraiser int) (macro, micro float64) {
 	var allHits, allCounted float64
-	for e, emotion := range Emotions {
+	for e, emotion := range appraisal.Emotions {
 		var hits, counted float64
 		for _, r := range readings {
 			values := r.by[appraiser].Emotions
@@ -64,7 +65,7 @@ func f1(readings []reading, appraiser int) (macro, micro float64) {
 				hits++
 			}
 		}
-		macro += 2 * hits / counted / float64(len(Emotions))
+		macro += 2 * hits / counted / float64(len(appraisal.Emotions))
 		allHits, allCounted = allHits+hits, allCounted+counted
 	}
 	return macro, 2 * allHits / allCounted

@@ -1,8 +1,8 @@
 package trace
 
-// relay passes full batches to a goroutine that encodes them, and takes them
+// queue passes full batches to a goroutine that encodes them, and takes them
 // back for reuse. The batches are bounded, so a producer that outruns the disk waits.
-type relay[B any] struct {
+type queue[B any] struct {
 	full  chan B
 	spent chan receipt[B]
 
@@ -16,8 +16,8 @@ type receipt[B any] struct {
 	err   error
 }
 
-func newRelay[B any](spares int, newBatch func() B, encode func(B) error) *relay[B] {
-	r := &relay[B]{full: make(chan B, spares+1), spent: make(chan receipt[B], spares+1), newBatch: newBatch, spares: spares}
+func newQueue[B any](spares int, newBatch func() B, encode func(B) error) *queue[B] {
+	r := &queue[B]{full: make(chan B, spares+1), spent: make(chan receipt[B], spares+1), newBatch: newBatch, spares: spares}
 	go func() {
 		defer close(r.spent)
 		var err error
@@ -32,7 +32,7 @@ func newRelay[B any](spares int, newBatch func() B, encode func(B) error) *relay
 }
 
 // swap trades a full batch for a spent one.
-func (r *relay[B]) swap(batch B) (B, error) {
+func (r *queue[B]) swap(batch B) (B, error) {
 	r.full <- batch
 	if len(r.spent) == 0 && r.spares > 0 {
 		r.spares--
@@ -43,7 +43,7 @@ func (r *relay[B]) swap(batch B) (B, error) {
 }
 
 // finish hands over the last batch and waits until all are encoded.
-func (r *relay[B]) finish(last B) (err error) {
+func (r *queue[B]) finish(last B) (err error) {
 	r.full <- last
 	close(r.full)
 	for spent := range r.spent {

@@ -29,7 +29,7 @@ type TickWriter struct {
 	file    *draft.File // nil once closed
 	width   int
 	batch   *tickBatch
-	relay   *relay[*tickBatch]
+	queue   *queue[*tickBatch]
 	encoder *tickEncoder
 }
 
@@ -50,7 +50,7 @@ func CreateTicks(path string, state []string) (*TickWriter, error) {
 	encoder := newTickEncoder(file, names)
 	return &TickWriter{
 		file: file, width: len(state), batch: newBatch(),
-		relay: newRelay(spareTickBatches, newBatch, encoder.encode), encoder: encoder,
+		queue: newQueue(spareTickBatches, newBatch, encoder.encode), encoder: encoder,
 	}, nil
 }
 
@@ -68,7 +68,7 @@ func (w *TickWriter) Write(t *Tick) (err error) {
 	row.Mode, row.Phase, row.Action, row.PulseState = t.Mode, t.Phase, t.Action, t.PulseState
 	copy(b.state[b.n*w.width:], t.State)
 	if b.n++; b.n == tickBatchRows {
-		w.batch, err = w.relay.swap(b)
+		w.batch, err = w.queue.swap(b)
 		w.batch.n = 0
 	}
 	return err
@@ -83,7 +83,7 @@ func (w *TickWriter) close(cause error) error {
 	}
 	file := w.file
 	w.file = nil
-	if err := errors.Join(cause, w.relay.finish(w.batch)); err != nil {
+	if err := errors.Join(cause, w.queue.finish(w.batch)); err != nil {
 		return file.Finish(err)
 	}
 	return file.Finish(w.encoder.close())

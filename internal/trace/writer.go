@@ -22,7 +22,7 @@ var errDiscarded = errors.New("the table was discarded")
 type Writer[T any] struct {
 	file    *draft.File // nil once closed
 	encoder *parquet.GenericWriter[T]
-	relay   *relay[[]T]
+	queue   *queue[[]T]
 	batch   []T
 
 	// The open row group, known to the encoding goroutine alone.
@@ -37,7 +37,7 @@ func Create[T any](path string) (*Writer[T], error) {
 		return nil, err
 	}
 	w := &Writer[T]{file: file, encoder: parquet.NewGenericWriter[T](file, writerOptions()...)}
-	w.relay = newRelay(spareBatches, func() []T { return nil }, w.encode)
+	w.queue = newQueue(spareBatches, func() []T { return nil }, w.encode)
 	return w, nil
 }
 
@@ -49,7 +49,7 @@ func (w *Writer[T]) Write(row T) error {
 	if w.batch = append(w.batch, row); len(w.batch) < batchRows {
 		return nil
 	}
-	next, err := w.relay.swap(w.batch)
+	next, err := w.queue.swap(w.batch)
 	w.batch = next[:0]
 	return err
 }
@@ -78,7 +78,7 @@ func (w *Writer[T]) close(cause error) error {
 	}
 	file := w.file
 	w.file = nil
-	if err := errors.Join(cause, w.relay.finish(w.batch)); err != nil {
+	if err := errors.Join(cause, w.queue.finish(w.batch)); err != nil {
 		return file.Finish(err)
 	}
 	return file.Finish(w.encoder.Close())

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/orrery/orrery/internal/chart"
+	"github.com/orrery/orrery/internal/wording"
 )
 
 const (
@@ -66,11 +67,8 @@ func (m *Map) Notices() (notices []string) {
 
 // Label names a basin on one line, with at most so many characters of its text.
 func (b Basin) Label(characters int) string {
-	text := []rune(strings.Join(strings.FieldsFunc(b.Text, func(r rune) bool { return r == ' ' || !strconv.IsGraphic(r) }), " "))
-	if len(text) > characters {
-		text = append(text[:characters-1], '…')
-	}
-	return strings.TrimSpace(fmt.Sprintf("#%d %s", b.Point, string(text)))
+	text := strings.Join(strings.FieldsFunc(b.Text, func(r rune) bool { return r == ' ' || !strconv.IsGraphic(r) }), " ")
+	return strings.TrimSpace(fmt.Sprintf("#%d %s", b.Point, wording.Clip(text, characters-1)))
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }

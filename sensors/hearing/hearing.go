@@ -19,8 +19,8 @@ import (
 	"github.com/orrery/orrery/sim/event"
 )
 
-// DefaultURL is where whisper.cpp's server listens unless told otherwise.
-const DefaultURL = "http://127.0.0.1:8080"
+// defaultURL is where whisper.cpp's server listens unless told otherwise.
+const defaultURL = "http://127.0.0.1:8080"
 
 // The names of a microphone's sensor events.
 const (
@@ -35,7 +35,7 @@ const waiting = 8
 // Options say what to listen to, and what transcribes it.
 type Options struct {
 	Source   string    // "default", a device's number or name, a URL, or a file
-	URL      string    // of whisper.cpp's server, or an OpenAI-compatible API ending in /v1; empty for DefaultURL
+	URL      string    // of whisper.cpp's server, or an OpenAI-compatible API ending in /v1; empty for port 8080 of this machine
 	Model    string    // for the latter; empty for whisper-1
 	Language string    // such as "en"; empty has the model tell
 	Keep     string    // a folder for the sound of each utterance; empty keeps none
@@ -63,7 +63,7 @@ func Open(ctx context.Context, options Options) (*Microphone, error) {
 func open(ctx context.Context, input ffmpeg.Input, options Options) (m *Microphone, err error) {
 	options.Log = cmp.Or(options.Log, io.Discard)
 	m = &Microphone{options: options, input: input}
-	if m.client, err = whisper.New(cmp.Or(options.URL, DefaultURL), options.Model, options.Language); err != nil {
+	if m.client, err = whisper.New(cmp.Or(options.URL, defaultURL), options.Model, options.Language); err != nil {
 		return nil, err
 	}
 	if m.stream, err = input.Start(ctx, soundOptions(input.Recorded)); err != nil {

@@ -264,3 +264,8 @@ func (e *Element) References() []ID {
 
 // gone reports whether e has been removed, as against archived or merged.
 func (e *Element) gone() bool { return e.State == Tombstoned || e.State == Purged }
+
+// HoldsAt reports whether a time is within the element's valid time.
+func (e *Element) HoldsAt(t time.Time) bool {
+	return (e.ValidFrom.IsZero() || !t.Before(e.ValidFrom)) && (e.ValidUntil.IsZero() || t.Before(e.ValidUntil))
+}

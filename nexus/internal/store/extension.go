@@ -78,3 +78,15 @@ func (tx *Tx) asEngine(hook func() error) error {
 func (tx *Tx) Exec(query string, args ...any) (sql.Result, error) {
 	return tx.conn.exec(query, args...)
 }
+
+// RewindBy returns a Rewind hook that runs statements with two arguments: the Space's number, and seq.
+func RewindBy(statements ...string) func(tx *Tx, seq int64) error {
+	return func(tx *Tx, seq int64) error {
+		for _, statement := range statements {
+			if _, err := tx.Exec(statement, tx.SpaceNumber(), seq); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}

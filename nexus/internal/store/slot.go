@@ -144,7 +144,7 @@ func (p Projection) excludes(a *Element) string {
 		return string(a.State)
 	case (a.Mode == ModeHypothetical || a.Mode == ModePredicted) && !p.IncludeHypothetical:
 		return a.Mode
-	case !a.ValidFrom.IsZero() && p.ValidAt.Before(a.ValidFrom), !a.ValidUntil.IsZero() && !p.ValidAt.Before(a.ValidUntil):
+	case !a.HoldsAt(p.ValidAt):
 		return "outside_valid_time"
 	case slices.ContainsFunc(a.Context, func(id ID) bool { return !slices.Contains(p.Context, id) }):
 		return "outside_context"

@@ -45,18 +45,11 @@ func Tables(forget func(texts ...string) error) store.Extension {
 	return store.Extension{Name: "maintenance", Schema: tables, Erase: erase, Rewind: rewind}
 }
 
-func rewind(tx *store.Tx, seq int64) error {
-	for _, statement := range []string{
-		"DELETE FROM shelves WHERE space = ? AND since > ?",
-		"DELETE FROM agenda WHERE space = ? AND since > ?",
-		"UPDATE agenda SET ended = NULL WHERE space = ? AND ended > ?",
-	} {
-		if _, err := tx.Exec(statement, tx.SpaceNumber(), seq); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+var rewind = store.RewindBy(
+	"DELETE FROM shelves WHERE space = ? AND since > ?",
+	"DELETE FROM agenda WHERE space = ? AND since > ?",
+	"UPDATE agenda SET ended = NULL WHERE space = ? AND ended > ?",
+)
 
 func (d *desk) exec(statement string, args ...any) {
 	if d.err == nil {

@@ -31,7 +31,7 @@ func (r *Reader) Continue(names []string, segment int, latest *Checkpoint) (*Wri
 		if err := os.RemoveAll(filepath.Join(w.dir, segmentName(latest.Tick))); err != nil {
 			return nil, err
 		}
-		w.Names, w.header.Names, w.header.Previous = NewNames(names), names, r.previous
+		w.Names, w.header.Names, w.header.Previous = newNames(names), names, r.previous
 		return w, w.begin(latest)
 	}
 
@@ -39,7 +39,7 @@ func (r *Reader) Continue(names []string, segment int, latest *Checkpoint) (*Wri
 	if err != nil {
 		return nil, err
 	}
-	w.Names, w.file, w.room = NewNames(t.header.Names), file, max(w.minimum, 4*int(t.start))-int(t.end-t.start)
+	w.Names, w.file, w.room = newNames(t.header.Names), file, max(w.minimum, 4*int(t.start))-int(t.end-t.start)
 	if err = file.Truncate(t.end); err == nil {
 		_, err = io.Copy(w.digest.sum, file)
 	}

@@ -13,8 +13,8 @@ type Names struct {
 	byLength [32][]uint64 // a tick looks up several, and this is quicker than hashing them
 }
 
-// NewNames returns a list of the given names.
-func NewNames(list []string) *Names {
+// newNames returns a list of the given names.
+func newNames(list []string) *Names {
 	n := &Names{list: list}
 	for i, name := range list {
 		alike := &n.byLength[len(name)%len(n.byLength)]

@@ -113,7 +113,7 @@ func (r *Reader) begin(c *Checkpoint) (err error) {
 	if r.previous != "" && h.Previous != r.previous {
 		return r.Damage("it does not follow the segment before; one may be missing")
 	}
-	r.Names, r.Equations = NewNames(h.Names), h.Equations
+	r.Names, r.Equations = newNames(h.Names), h.Equations
 	if err := r.expect(checkpointRecord, c); err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func Create(dir string, equations int, names []string, segment int, first *Check
 		segment = segmentSize
 	}
 	w := &Writer{
-		Names: NewNames(names), dir: dir, digest: newDigester(), minimum: segment,
+		Names: newNames(names), dir: dir, digest: newDigester(), minimum: segment,
 		header: header{Journal: Version, Equations: equations, Names: names},
 	}
 	return w, w.begin(first)

@@ -13,13 +13,14 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/sim/mind"
 )
 
 // The toolsets that every actor has.
 const (
-	Operational = "operational"
+	Operational = actor.Operational
 	Core        = "core"
 )
 

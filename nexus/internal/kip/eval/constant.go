@@ -60,7 +60,7 @@ func (s *Scope) Count(e syntax.Expr, what string, absent int) (int, error) {
 	if err != nil || e == nil {
 		return absent, err
 	}
-	n, err := AsCount(value, what)
+	n, err := asCount(value, what)
 	return n, At(e, err)
 }
 
@@ -133,8 +133,8 @@ func AsBool(value any, what string) (bool, error) {
 	return false, Mismatch(value, what, "true or false")
 }
 
-// AsCount converts a value to a whole number that is not negative.
-func AsCount(value any, what string) (int, error) {
+// asCount converts a value to a whole number that is not negative.
+func asCount(value any, what string) (int, error) {
 	if n, ok := value.(float64); ok && n >= 0 && n == math.Trunc(n) {
 		return int(min(n, 1<<53)), nil
 	}

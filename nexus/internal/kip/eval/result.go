@@ -76,14 +76,14 @@ func (p *Page) fingerprint() uint64 {
 // Without a LIMIT the caller expects everything, and is refused instead.
 func (p *Page) Next() (string, error) {
 	if !p.Limited {
-		return "", TooManyRows()
+		return "", tooManyRows()
 	}
 	p.Subject = p.fingerprint()
 	return p.Encode(), nil
 }
 
-// TooManyRows is the refusal of a result that is too long for one response.
-func TooManyRows() error {
+// tooManyRows is the refusal of a result that is too long for one response.
+func tooManyRows() error {
 	return kiperr.New(kiperr.ResultLimitExceeded, "the result has more than the limit of %d rows", MaxRows).
 		WithHint("page through it with LIMIT and CURSOR")
 }

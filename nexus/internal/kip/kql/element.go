@@ -158,7 +158,7 @@ func (g *element) cost(bound known) int {
 
 func (g *element) solve(s *solver, then next) error {
 	visit := func(e *store.Element) error {
-		if !slices.Contains(g.states, e.State) || s.forTime && !holdsAt(e, s.projection) {
+		if !slices.Contains(g.states, e.State) || s.forTime && !e.HoldsAt(s.projection.ValidAt) {
 			return nil
 		}
 		return s.unify(g.self, e.ID, func() error {
@@ -173,10 +173,6 @@ func (g *element) solve(s *solver, then next) error {
 		return s.one(id, g.kind, visit)
 	}
 	return g.scan(s, g.filter(s), visit)
-}
-
-func holdsAt(e *store.Element, p store.Projection) bool {
-	return (e.ValidFrom.IsZero() || !p.ValidAt.Before(e.ValidFrom)) && (e.ValidUntil.IsZero() || p.ValidAt.Before(e.ValidUntil))
 }
 
 // filter narrows the scan by every indexed field whose value is known. It may

@@ -33,24 +33,24 @@ func (c *compiler) pattern(p syntax.Pattern) error {
 // expand writes a parameter's array or object as the pattern that it spells.
 func (c *compiler) expand(e syntax.Expr) syntax.Expr {
 	if p, ok := e.(*syntax.Param); ok {
-		return Spell(p.Pos, c.Args[p.Name])
+		return spell(p.Pos, c.Args[p.Name])
 	}
 	return e
 }
 
-// Spell writes a value as the expression that has it.
-func Spell(at syntax.Pos, value any) syntax.Expr {
+// spell writes a value as the expression that has it.
+func spell(at syntax.Pos, value any) syntax.Expr {
 	switch value := value.(type) {
 	case []any:
 		array := &syntax.Array{Pos: at}
 		for _, item := range value {
-			array.Items = append(array.Items, Spell(at, item))
+			array.Items = append(array.Items, spell(at, item))
 		}
 		return array
 	case map[string]any:
 		object := &syntax.Object{Pos: at}
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			object.Members = append(object.Members, syntax.Member{Pos: at, Name: name, Value: Spell(at, value[name])})
+			object.Members = append(object.Members, syntax.Member{Pos: at, Name: name, Value: spell(at, value[name])})
 		}
 		return object
 	}
