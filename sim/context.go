@@ -103,7 +103,7 @@ func (h *host) extendContext(_ context.Context, turn actor.Turn) (actor.Context,
 func (h *host) withoutRefused(turn *actor.Turn) (actor.Context, error) {
 	r, c := h.reading(turn.Window), turn.Context
 	turns := r.history(c.Head)
-	if len(turns) == 0 || !slices.ContainsFunc(turn.Cue.News, func(news actor.News) bool { return news.Own }) {
+	if len(turns) == 0 || !slices.ContainsFunc(turn.News, func(news actor.News) bool { return news.Own }) {
 		return c, r.err
 	}
 	last := turns[len(turns)-1]

@@ -241,7 +241,7 @@ func TestAToolsResultThatAServerRefusesSilencesNoLaterMessage(t *testing.T) {
 		return chattest.Answer{Calls: []chat.Call{{Name: mind.Reply, Args: `{"text":"Yes."}`}}}
 	})
 	setup := talkSetup(t, append(server.Set(chat.Main), "models.cache=false", "memory.enabled=false", "gravity.enabled=false")...)
-	setup.Equipment.Tools = []SimulatedTool{{Name: "peek", Results: []ToolResult{{Text: "xyzzy"}}}}
+	setup.Tools = []SimulatedTool{{Name: "peek", Results: []ToolResult{{Text: "xyzzy"}}}}
 	c := converse(t, setup, Options{}, talk("Hello.", "One.", "Two."))
 	if c.Replies != 2 || c.Roles[0].Failed != 1 {
 		t.Errorf("%d replies; %+v", c.Replies, c.Roles[0])
