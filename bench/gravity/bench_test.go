@@ -112,8 +112,8 @@ func TestRowsReportWhatWasMeasured(t *testing.T) {
 	var text strings.Builder
 	b.result.Print(&text)
 	for _, want := range []string{
-		"4.00 ms  -25% +125%", "2.00 bare reads, 2.00× peer", "recall 0.500", "4.00× the scan",
-		"topk-index of 2 points on a DISAGREES", "The backends DISAGREE", "field of 2 points on a is left out: one call would take about 512 s",
+		"4 ms    -25% +125%", "2.00 bare reads, 2.00× peer", "recall 0.500", "4.00× the scan",
+		"topk-index of 2 points on a DISAGREES", "The backends DISAGREE", "field of 2 points on a is left out: one call would take about 8.53 min",
 	} {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("no %q in\n%s", want, &text)
