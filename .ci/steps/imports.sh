@@ -3,7 +3,7 @@
 
 runs=500x megabytes=20 targets=(sensors:Read sensors/internal/mcap:Recording)
 if [ -n "${ORRERY_LONG:-}" ]; then
-  runs=5s megabytes=1000
+  runs=20s megabytes=1000
   targets+=(sensors/internal/lines:PlainLine sensors/internal/mcap:Message internal/input:Text internal/input/cell:Cell internal/input/table:Split)
 fi
 for target in "${targets[@]}"; do
