@@ -139,7 +139,7 @@ func (r run) stats() chart.Stats {
 		stats = append(stats, chart.Stat{Label: "Peak anxiety", Value: fmt.Sprintf("%.2f", s.peakAnxiety), Note: note})
 	}
 	return append(stats,
-		chart.Stat{Label: "Memories", Value: wording.Whole(r.points.memories.seen), Note: counted(r.points.beliefs.seen, "belief")},
+		chart.Stat{Label: "Memories", Value: wording.Whole(r.points.memories.seen), Note: counted(r.points.beliefs.seen, "belief point") + ", archived too"},
 		chart.Stat{Label: "Rejected proposals", Value: wording.Whole(g.rejected), Note: counted(g.failedEffects, "failed effect")},
 	)
 }

@@ -106,7 +106,7 @@ func TestTheReportJoinsTheTables(t *testing.T) {
 		t.Errorf("troubles %+v", troubles)
 	}
 	want := "[{Simulated time 30 days from 1 Mar 2025, 09:00} {Ticks 60 6 pulses} {Events 6 6 messages} " +
-		"{Peak anxiety 0.97 in crisis for 1 s} {Memories 6 1 belief} {Rejected proposals 1 1 failed effect}]"
+		"{Peak anxiety 0.97 in crisis for 1 s} {Memories 6 1 belief point, archived too} {Rejected proposals 1 1 failed effect}]"
 	if got := fmt.Sprint(r.stats()); got != want {
 		t.Errorf("stats %s", got)
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/models"
 	"github.com/orrery/orrery/reports"
 	"github.com/orrery/orrery/sim"
@@ -15,6 +16,9 @@ import (
 
 // Report draws a run's report, in its own folder or in Out, and returns the file's path.
 func Report(ctx context.Context, dir string, o Options) (string, error) {
+	if holdsLadder(dir) {
+		return "", fault.At(dir, 0, 0, "this is a ladder's results; to draw its report again, give 'orrery ladder' its scenario with --resume --out %s", dir)
+	}
 	m, err := sim.ReadManifest(dir)
 	if err != nil {
 		return "", err
