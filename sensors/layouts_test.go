@@ -13,22 +13,34 @@ const twoReadings = "2024-03-13T09:30:00 lux=1\n2024-03-14T18:00:00 lux=2"
 
 func TestATimeSpreadOverColumns(t *testing.T) {
 	for text, taken := range map[string]string{
-		"year,month,day,hour,minute,lux\n2024,3,13,9,30,1\n2024.0,3.0,14.0,18,0,2":        "time=year+month+day+hour+minute",
-		"Day,Month,Year,Time,lux\n13,Mar,24,9:30,1\n14,Mar,24,18:00,2":                    "time=Year+Month+Day+Time",
-		"Date,Time,lux\n45364,09:30:00,1\n45365,18:00:00,2":                               "read as a spreadsheet's dates",
-		"Date;Time;lux\n45364;0,395833333333;1\n45365;0,75;2":                             "time=Date+Time",
-		"date,hour,lux\n2024-03-13,9.5,1\n2024-03-14,18,2":                                "time=date+hour",
-		"date,time,lux\n2024-03-13,0930,1\n2024-03-14,1800,2":                             "time=date+time",
-		"Date;Time;lux;;\n13/03/2024;9.30.00;1;;\n14/03/2024;18.00.00;2;;":                "time=Date+Time",
-		"Date,Time,lux\n13/03/2024 00:00,09:30,1\n14/03/2024 00:00,18:00,2":               "time=Date+Time",
-		"Date,Time,AM/PM,lux\n2024-03-13,9:30,AM,1\n2024-03-14,6:00,PM,2":                 "time=Date+Time+AM/PM",
-		"date,time,lux\n2024-03-13,9:30,1\n2024-03-14,,7\n2024-03-14,18:00,2":             "t:3: skipped rows without a time: 1",
-		"born,answered,lux\n1980-01-02,2024-03-13 09:30,1\n1975-05-06,2024-03-14 18:00,2": "time=answered",
+		"year,month,day,hour,minute,lux\n2024,3,13,9,30,1\n2024.0,3.0,14.0,18,0,2":          "time=year+month+day+hour+minute",
+		"Day,Month,Year,Time,lux\n13,Mar,24,9:30,1\n14,Mar,24,18:00,2":                      "time=Year+Month+Day+Time",
+		"Date,Time,lux\n45364,09:30:00,1\n45365,18:00:00,2":                                 "read as a spreadsheet's dates",
+		"Date;Time;lux\n45364;0,395833333333;1\n45365;0,75;2":                               "time=Date+Time",
+		"date,hour,lux\n2024-03-13,9.5,1\n2024-03-14,18,2":                                  "time=date+hour",
+		"date,time,lux\n2024-03-13,0930,1\n2024-03-14,1800,2":                               "time=date+time",
+		"Date;Time;lux;;\n13/03/2024;9.30.00;1;;\n14/03/2024;18.00.00;2;;":                  "time=Date+Time",
+		"Date,Time,lux\n13/03/2024 00:00,09:30,1\n14/03/2024 00:00,18:00,2":                 "time=Date+Time",
+		"Date,Time,AM/PM,lux\n2024-03-13,9:30,AM,1\n2024-03-14,6:00,PM,2":                   "time=Date+Time+AM/PM",
+		"date,time,lux\n2024-03-13,9:30,1\n2024-03-14,,7\n2024-03-14,18:00,2":               "t:3: skipped rows without a time: 1",
+		"Date Time lux\n3/13/2024 9:30:00 AM 1\n3/14/2024 6:00:00 PM 2":                     "time=Date+Time",
+		"Date Time AM/PM lux\n3/13/2024 9:30:00 AM 1\n3/14/2024 6:00:00 PM 2":               "time=Date+Time+AM/PM",
+		"Time lux\n3/13/2024 9:30:00 AM 1\n3/14/2024 6:00:00 PM 2":                          "time=Time",
+		"YEAR,MO,DY,HR,lux\n2024,3,13,9.5,1\n2024,3,14,18,2":                                "time=YEAR+MO+DY+HR",
+		"date,time,lux\n2024-03-13,930,1\n2024-03-14,1800,2":                                "as hhmm without leading zeros",
+		"date,time,lux\n2024-03-13,93000,1\n2024-03-14,180000,2":                            "as hhmmss without leading zeros",
+		"Date,Time,lux\n2024-03-13,1899-12-31 09:30:00,1\n2024-03-14,1899-12-31 18:00:00,2": "time=Date+Time",
+		"Date,Time,lux\n3/13/2024,12/30/1899 09:30:00,1\n3/14/2024,12/30/1899 18:00:00,2":   "time=Date+Time",
+		"born,answered,lux\n1980-01-02,2024-03-13 09:30,1\n1975-05-06,2024-03-14 18:00,2":   "time=answered",
 	} {
 		wantEvents(t, text, Options{}, twoReadings, taken)
 	}
 	wantEvents(t, "day,time,lux\n1,9:30,1\n2,18:00,2", Options{Start: "2024-03-12"}, twoReadings, "time=day+time")
 	wantEvents(t, "date,hour,T\n2024-03-13,40,21.50", Options{}, "2024-03-13T00:00:00 hour=40\n2024-03-13T00:00:00 T=21.5")
+	wantEvents(t, "date,HR\n2024-03-13,61", Options{}, "2024-03-13T00:00:00 HR=61")
+	const hourly = "MESS_DATUM;lux\n2024031323;1\n2024031400;2"
+	wantEvents(t, hourly, Options{}, "2024-03-13T23:00:00 lux=1\n2024-03-14T00:00:00 lux=2", "as year, month, day and hour")
+	wantEvents(t, hourly, Options{TimeUnit: "s"}, "2034-02-20T06:55:23 lux=1\n2034-02-20T06:56:40 lux=2")
 	wantFault(t, "year,month,day,lux\n2023,2,28,1\n2023,2,29,2", Options{}, `t:3: "2023 2 29" in column "year" is not a date`)
 }
 
@@ -99,4 +111,8 @@ func TestALogThroughTheHourThatRepeats(t *testing.T) {
 	for _, rows := range []string{"00:00,0 01:00,1 02:00,2 02:00,3 03:00,4 04:00,5", "04:00,5 03:00,4 02:00,3 02:00,2 01:00,1 00:00,0"} {
 		wantEvents(t, "time,n"+strings.ReplaceAll(" "+rows, " ", "\n2024-10-27T"), Options{Timezone: "Europe/Oslo"}, want)
 	}
+}
+
+func TestAChangeOfUnitIsNoticed(t *testing.T) {
+	wantEvents(t, "time,lux\n2024-03-13 09:30,1 W\n2024-03-14 18:00,2 kW", Options{}, twoReadings, `t:3: readings of "lux" in kW, which were not converted to its first unit, W: 1`)
 }

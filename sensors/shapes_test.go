@@ -49,6 +49,7 @@ func TestAHeaderOfSeveralRows(t *testing.T) {
 		",a,a,b\n,x,x,x\n,1st,2nd,1st\ntime,,,":            "a.x.1st a.x.2nd b.x.1st",
 		"Serial,1234,,\ntime,lux,,co2":                     "lux column3 co2",
 		"time,hall,loft,\n,lux,co2,rain":                   "hall.lux loft.co2 loft.rain",
+		"Room,hall,,\ntime,lux,lux,co2":                    "hall.lux hall.lux.3 hall.co2",
 		"time,lux,lux,co2":                                 "lux lux.3 co2",
 		"time,lux,,co2":                                    "lux column3 co2",
 	} {

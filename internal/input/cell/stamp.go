@@ -2,6 +2,7 @@ package cell
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -161,6 +162,14 @@ func whole(s string) int {
 // YearFirst reports whether the date can only start with its year.
 func (s *Stamp) YearFirst() bool {
 	return s.parts[0].digits > 2 || s.yearFirst && s.parts[2].digits <= 2
+}
+
+// IsTimeOfDay reports whether a stamp has no date, or only the last days of 1899, on which spreadsheets put a bare time.
+func (s *Stamp) IsTimeOfDay() bool {
+	has := func(values ...int) bool {
+		return slices.ContainsFunc(s.parts[:], func(p part) bool { return slices.Contains(values, p.value) })
+	}
+	return !s.HasDate || s.HasClock && has(1899) && has(12) && has(30, 31)
 }
 
 // IsDate reports whether a cell is a date, with or without a time of day.

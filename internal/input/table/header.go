@@ -46,7 +46,10 @@ func findHeader(text string, expected func(string) bool) (picked dialect, record
 	const named, worded = 1 << 20, 1 << 16
 	best := -1
 	// Tab comes first so that a lone column is not split at its decimal commas.
-	for _, d := range []dialect{{separator: '\t'}, {separator: ','}, {separator: ';'}, {separator: '|'}, {separator: ' '}, {separator: ' ', wholeStamps: true}} {
+	for _, d := range []dialect{
+		{separator: '\t'}, {separator: ','}, {separator: ';'}, {separator: '|'},
+		{separator: ' ', wholeClocks: true}, {separator: ' '}, {separator: ' ', wholeClocks: true, wholeStamps: true},
+	} {
 		candidate, found, widest, begun := d.separator, sample(text, d), 0, false
 		for i, r := range found[:min(len(found), headerRows)] {
 			filled := filled(r.fields)

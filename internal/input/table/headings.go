@@ -46,10 +46,10 @@ func (t *Table) readHeadings(records []record, at int, d dialect) (top, end int)
 		}
 		return records[top:end]
 	}
-	for adjacent() && isLevel(records[top-1].fields) && (indexed || !distinct(join(levels())) && !isPreamble(records[top-1].fields, records[top].fields) || records[top-1].fields[0] == "" && records[top].fields[0] == "") {
-		top--
-	}
 	used := 1
+	for adjacent() && isLevel(records[top-1].fields) && (indexed || !distinct(join(levels())) && !isPreamble(records[top-1].fields, records[top].fields) || records[top-1].fields[0] == "" && records[top].fields[0] == "") {
+		top, used = top-1, used+1
+	}
 	for used < len(levels()) && (indexed || !distinct(join(levels()[:used])) || continues(records[top+used-1].fields, records[top+used].fields)) {
 		used++
 	}
@@ -149,16 +149,17 @@ func isLevel(fields []string) bool {
 	return !blank(fields[1:]) && !slices.ContainsFunc(fields, isTime)
 }
 
-// isPreamble reports whether a row is a key and its value, which a spreadsheet has padded to the width of the header.
+// isPreamble reports whether a row is a key and its value, which a spreadsheet has padded to the width
+// of the header. Above names that repeat, a word there is rather the name of their group.
 func isPreamble(fields, below []string) bool {
-	return fields[0] != "" && below[0] != "" && blank(fields[min(2, len(fields)):])
+	return fields[0] != "" && below[0] != "" && blank(fields[2:]) && (isValue(fields[1]) || slices.Contains(below, ""))
 }
 
 // continues reports whether a row is a further level of one whose names already differ: both leave
 // the index unnamed, or it names the last column, which a merged cell above spans.
 func continues(fields, below []string) bool {
 	last := len(fields) - 1
-	return !areUnits(below) && (fields[0] == "" && below[0] == "" || len(below) == len(fields) && fields[last] == "" && below[last] != "")
+	return below[0] == "" && !areUnits(below) && (fields[0] == "" || len(below) == len(fields) && fields[last] == "" && below[last] != "")
 }
 
 // join puts each column's levels together. A spreadsheet leaves the rest of a merged cell empty.

@@ -16,8 +16,16 @@ type dialect struct {
 	separator byte
 	// wholeStamps keeps a date with the time of day after it, though spaces part the fields.
 	wholeStamps bool
+	// wholeClocks does the same for a time of day and its AM or PM.
+	wholeClocks bool
 	// quotesText says that all text is in quotes, as R has it, so that a bare NA is no value.
 	quotesText bool
+}
+
+// completes reports whether a field is the rest of the time in the one before.
+func (d dialect) completes(before, field string) bool {
+	return d.wholeStamps && strings.Contains(field, ":") && cell.IsDate(before+" "+field) ||
+		d.wholeClocks && (strings.EqualFold(field, "am") || strings.EqualFold(field, "pm")) && strings.Contains(before, ":")
 }
 
 // splitter makes records of delimited lines. Unlike encoding/csv it takes a quote
@@ -58,7 +66,7 @@ func (s *splitter) add(number int, line string) (done bool, err error) {
 		if field, line, more, err = s.next(line); err != nil || s.open {
 			return false, err
 		}
-		if last := len(s.fields) - 1; s.wholeStamps && last >= 0 && strings.Contains(field, ":") && cell.IsDate(s.fields[last]+" "+field) {
+		if last := len(s.fields) - 1; last >= 0 && s.completes(s.fields[last], field) {
 			s.fields[last] += " " + field
 		} else {
 			s.fields = append(s.fields, field)

@@ -49,7 +49,7 @@ var (
 	calendarNames = [...][]string{{"year", "yr", "yyyy", "jahr"}, {"month", "mo", "mm", "monat"}, {"day", "dy", "dd", "tag"}}
 	dayNames      = strings.Fields(`date datum fecha data day studyday`)
 	clockNames    = strings.Fields(`time timeofday clock hhmm hhmmss zeit uhrzeit hora heure ora tid tijd aika`)
-	hourNames     = [...][]string{{"hour", "hh", "stunde"}, {"minute"}, {"second"}}
+	hourNames     = [...][]string{{"hour", "hh", "stunde", "hr"}, {"minute"}, {"second"}} // no heart rate stays below 25
 
 	// labels is the names of a column that may hold kinds.
 	labels = []string{"type", "event", "eventtype"}

@@ -30,7 +30,8 @@ type reader struct {
 	at    time.Time
 	held  event.Event // the last stimulus
 
-	lacking int // the last row that lacked a field
+	units   map[string]string // the first that each sensor was typed with
+	lacking int               // the last row that lacked a field
 }
 
 // Read gives the sink the events of a table. If shared, the mapping is for other files too.
@@ -55,7 +56,7 @@ func Read(t *table.Table, sink *gather.Sink, mapping *Mapping, shared bool) erro
 		sink.Notice(0, "%s%s", strings.ToLower(note[:1]), strings.TrimSuffix(note[1:], "."))
 	}
 	p.describe()
-	r := &reader{plan: p, numbers: newNumberReader(p)}
+	r := &reader{plan: p, numbers: newNumberReader(p), units: map[string]string{}}
 	if r.when, err = p.times(r.numbers); err != nil {
 		return err
 	}
@@ -280,5 +281,18 @@ func (r *reader) reading(column int, name string) error {
 	}
 	e := event.Event{Time: r.at, ID: r.optional(r.id)}
 	e.Kind, e.Name, e.Value = event.Sensor, name, v
+	r.noteUnit(name, strings.TrimSpace(text[len(cell.WithoutUnit(text)):]))
 	return r.sink.Add(&e, r.row)
+}
+
+// noteUnit tells of a sensor whose unit changes, as from W to kW.
+func (r *reader) noteUnit(name, unit string) {
+	if unit == "" {
+		return
+	}
+	if first, seen := r.units[name]; !seen {
+		r.units[strings.Clone(name)] = strings.Clone(unit)
+	} else if unit != first {
+		r.sink.Tally(r.row, 1, fmt.Sprintf("readings of %.40q in %s, which were not converted to its first unit, %s", name, unit, first))
+	}
 }

@@ -16,7 +16,9 @@ type profile struct {
 	filled, numbers, shares, kinds int
 	dates, timed, clocks, epochs   int
 	midnights, bareClocks, elapsed int
-	most                           float64 // of its numbers
+	dateHours                      int                   // as 2024031409
+	padded                         [len(clockDigits)]int // times of day, if given back their leading zeros
+	most                           float64               // of its numbers
 
 	first     string
 	varies    bool
@@ -76,7 +78,7 @@ func (p *profile) see(text string, row int) {
 	if !number || cell.Digits(text) && len(text) >= 8 {
 		stamp, stamped = cell.ParseStamp(text)
 	}
-	isDate := stamped && stamp.HasDate && cell.IsDate(text)
+	isDate := stamped && !stamp.IsTimeOfDay() && cell.IsDate(text)
 	count := func(counter *int, yes bool) {
 		if yes {
 			*counter++
@@ -89,8 +91,13 @@ func (p *profile) see(text string, row int) {
 	count(&p.dates, isDate)
 	count(&p.timed, isDate && stamp.HasClock)
 	count(&p.midnights, isDate && stamp.HasClock && stamp.Clock == 0)
-	count(&p.clocks, stamped && !stamp.HasDate)
+	count(&p.clocks, stamped && stamp.IsTimeOfDay())
 	count(&p.bareClocks, cell.IsBareClock(text))
+	for i, digits := range clockDigits {
+		count(&p.padded[i], cell.Digits(text) && len(text) <= digits && cell.IsBareClock(withZeros(text, digits)))
+	}
+	_, dateHour := parseDateHour(text)
+	count(&p.dateHours, dateHour)
 	_, elapsed := cell.Elapsed(text)
 	count(&p.elapsed, elapsed)
 	if number {

@@ -32,6 +32,8 @@ func (p *plan) times(numbers *numberReader) (timeReader, error) {
 	switch c := &p.profiles[p.time]; {
 	case c.mostly(c.dates) && p.sink.TimeUnit == "", len(p.timeColumns()) > 1:
 		return p.dates()
+	case c.filled > 1 && c.dateHours == c.filled && p.sink.TimeUnit == "":
+		return p.dateHours(), nil
 	case c.mostly(c.elapsed) && (p.sink.TimeUnit == "s" || !c.mostly(c.clocks)):
 		return p.stopwatch(), nil
 	case c.mostly(c.clocks):
@@ -105,6 +107,27 @@ func (p *plan) dates() (timeReader, error) {
 	}, nil
 }
 
+func parseDateHour(text string) (time.Time, bool) {
+	const layout = "2006010215"
+	if len(text) != len(layout) || text < "19" || text > "21" {
+		return time.Time{}, false
+	}
+	at, err := time.Parse(layout, text)
+	return at, err == nil
+}
+
+// dateHours reads ten digits as weather services write them. Seconds since 1970 are seldom all such.
+func (p *plan) dateHours() timeReader {
+	p.sink.Notice(0, "column %q was read as year, month, day and hour; --time-unit s reads it as seconds since 1970", p.table.Names[p.time])
+	return func(row int, cells []string) (time.Time, error) {
+		at, ok := parseDateHour(strings.TrimSpace(cells[p.time]))
+		if !ok {
+			return at, errNoTime
+		}
+		return p.sink.Local(at, row), nil
+	}
+}
+
 // firstDay is the local date on which a table without dates starts, as midnight UTC.
 func (p *plan) firstDay() time.Time {
 	year, month, date := p.sink.Origin().In(cmp.Or(p.sink.Zone, time.UTC)).Date()
@@ -116,7 +139,7 @@ func (p *plan) clocks() timeReader {
 	day, last := p.firstDay(), time.Duration(0)
 	return func(row int, cells []string) (time.Time, error) {
 		s, ok := cell.ParseStamp(cells[p.time])
-		if !ok || s.HasDate || s.Unknown != "" {
+		if !ok || !s.IsTimeOfDay() || s.Unknown != "" {
 			return time.Time{}, errNoTime
 		}
 		if s.Clock < last-12*time.Hour {

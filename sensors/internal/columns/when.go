@@ -15,6 +15,7 @@ type spread struct {
 	monthAndDay []int     // if the time's own column is a year
 	dayZero     time.Time // if it is a count of days
 	clock       int
+	digits      int    // of a clock whose leading zeros were dropped
 	half        int    // AM or PM
 	spans       []span // in place of a clock
 }
@@ -37,7 +38,7 @@ func (p *plan) findTime() error {
 		}
 	}
 	timelike := slices.DeleteFunc(slices.Clone(p.letters), func(letters string) bool {
-		return !strings.Contains(letters, "time") && !strings.Contains(letters, "date") && !strings.Contains(letters, "stamp") && letters != "column1" && letters != "index"
+		return !strings.Contains(letters, "time") && !strings.Contains(letters, "date") && !strings.Contains(letters, "datum") && !strings.Contains(letters, "stamp") && letters != "column1" && letters != "index"
 	})
 	try(usual["time"], timed)
 	try(usual["time"], epochs)
@@ -117,7 +118,7 @@ func (p *plan) findClock() {
 	if p.clock = p.claim(names, func(c *profile) bool { return c.mostly(c.clocks) }); p.clock == absent {
 		p.clock = p.claim(clockNames, func(c *profile) bool { return c.filled > 0 && c.bareClocks == c.filled })
 	}
-	if p.clock != absent {
+	if p.clock != absent || p.findPaddedClock() {
 		return
 	}
 	if cell.LooksSerial(date.most) {
@@ -133,6 +134,28 @@ func (p *plan) findClock() {
 		}
 		p.spans = append(p.spans, span{column, unit})
 	}
+}
+
+// clockDigits are the lengths of a time of day without colons: hhmm and hhmmss.
+var clockDigits = [...]int{4, 6}
+
+// findPaddedClock takes times of day that a spreadsheet has made numbers of, as 930 for 0930.
+func (p *plan) findPaddedClock() bool {
+	for i, digits := range clockDigits {
+		if p.clock = p.claim(clockNames, func(c *profile) bool { return c.most >= 100 && c.padded[i] == c.filled }); p.clock != absent {
+			p.digits = digits
+			p.sink.Notice(0, "column %q was read as %s without leading zeros", p.table.Names[p.clock], "hhmmss"[:digits])
+			return true
+		}
+	}
+	return false
+}
+
+func withZeros(text string, digits int) string {
+	if text == "" {
+		return ""
+	}
+	return strings.Repeat("0", max(0, digits-len(text))) + text
 }
 
 // timeColumns lists all that the time is read from.
@@ -166,7 +189,7 @@ func (p *plan) stamp(cells []string) (cell.Stamp, bool) {
 	}
 	s, ok := cell.ParseStamp(date)
 	if p.clock != absent && ok {
-		text := cells[p.clock]
+		text := withZeros(cells[p.clock], p.digits)
 		if p.half != absent {
 			text += " " + cells[p.half]
 		}

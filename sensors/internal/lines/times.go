@@ -8,7 +8,7 @@ import (
 	"github.com/orrery/orrery/sensors/internal/gather"
 )
 
-const timeExample = `a date and time such as "2025-03-01T09:00:00Z", or a number of seconds or milliseconds since 1970`
+const timeExample = `a date and time such as "2025-03-01T09:00:00Z", or a number of seconds or milliseconds since 1970, from 100000000 up`
 
 // time reads RFC 3339, a near form of it, or a time since 1970.
 func (p *lineParser) time() (t time.Time, err error) {
