@@ -99,11 +99,11 @@ func (h *host) extendContext(_ context.Context, turn actor.Turn) (actor.Context,
 }
 
 // withoutRefused keeps out of a context what would be sent, and refused, on every later turn:
-// the turn itself, and the results of the one before if this was the first to show them.
+// the turn itself, and the results of the one before, which it was the first to show.
 func (h *host) withoutRefused(turn *actor.Turn) (actor.Context, error) {
 	r, c := h.reading(turn.Window), turn.Context
 	turns := r.history(c.Head)
-	if len(turns) == 0 || !slices.ContainsFunc(turn.News, func(news actor.News) bool { return news.Own }) {
+	if len(turns) == 0 || len(turns[len(turns)-1].Results) == 0 {
 		return c, r.err
 	}
 	last := turns[len(turns)-1]

@@ -109,6 +109,7 @@ func TestAServerThatWouldPutAKeyInTheManifestIsRefused(t *testing.T) {
 	t.Setenv("HARBOUR_PASSWD", "opensesame")
 	for _, server := range []ToolServer{
 		{URL: "http://127.0.0.1:1/mcp?api_key=abc"}, {URL: "http://127.0.0.1:1/opensesame/mcp"}, {Command: []string{"harbour", "--login=opensesame"}},
+		{Command: []string{"harbour", "-popensesame"}},
 	} {
 		server.Name = "harbour"
 		if err := server.Check(); err == nil || !strings.Contains(err.Error(), "run's files") || strings.Contains(err.Error(), "opensesame") {

@@ -229,22 +229,25 @@ func TestOneMessageThatAServerWillNotTakeSilencesNoLaterOne(t *testing.T) {
 }
 
 func TestAToolsResultThatAServerRefusesSilencesNoLaterMessage(t *testing.T) {
-	called := false
-	server := chattest.Serve(t, "openai", func(a chattest.Asked) chattest.Answer {
-		switch {
-		case strings.Contains(a.Body, "xyzzy"):
-			return chattest.Answer{Fault: chattest.Refusal}
-		case !called:
-			called = true
-			return chattest.Answer{Calls: []chat.Call{{Name: "peek", Args: `{}`}}}
+	// Past the end of a chain, it is the next message that shows the result.
+	for chain, replies := range map[string]uint64{"mind.chain=4": 2, "mind.chain=0": 1} {
+		called := false
+		server := chattest.Serve(t, "openai", func(a chattest.Asked) chattest.Answer {
+			switch {
+			case strings.Contains(a.Body, "xyzzy"):
+				return chattest.Answer{Fault: chattest.Refusal}
+			case !called:
+				called = true
+				return chattest.Answer{Calls: []chat.Call{{Name: "peek", Args: `{}`}}}
+			}
+			return chattest.Answer{Calls: []chat.Call{{Name: mind.Reply, Args: `{"text":"Yes."}`}}}
+		})
+		setup := talkSetup(t, append(server.Set(chat.Main), "models.cache=false", "memory.enabled=false", "gravity.enabled=false", chain)...)
+		setup.Tools = []SimulatedTool{{Name: "peek", Results: []ToolResult{{Text: "xyzzy"}}}}
+		c := converse(t, setup, Options{}, talk("Hello.", "One.", "Two."))
+		if c.Replies != replies || c.Roles[0].Failed != 1 {
+			t.Errorf("%s: %d replies; %+v", chain, c.Replies, c.Roles[0])
 		}
-		return chattest.Answer{Calls: []chat.Call{{Name: mind.Reply, Args: `{"text":"Yes."}`}}}
-	})
-	setup := talkSetup(t, append(server.Set(chat.Main), "models.cache=false", "memory.enabled=false", "gravity.enabled=false")...)
-	setup.Tools = []SimulatedTool{{Name: "peek", Results: []ToolResult{{Text: "xyzzy"}}}}
-	c := converse(t, setup, Options{}, talk("Hello.", "One.", "Two."))
-	if c.Replies != 2 || c.Roles[0].Failed != 1 {
-		t.Errorf("%d replies; %+v", c.Replies, c.Roles[0])
+		verify(t, c.dir, c.Summary)
 	}
-	verify(t, c.dir, c.Summary)
 }

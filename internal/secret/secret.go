@@ -14,6 +14,7 @@ const hidden = "[masked]"
 
 var (
 	secretName = regexp.MustCompile(`(?i)key|token|secret|passw|credential`)
+	plainWord  = regexp.MustCompile(`^[a-z]{1,15}$`)
 	// In each, the first group is kept and the rest is hidden.
 	secretShapes = []*regexp.Regexp{
 		regexp.MustCompile(`(://)[^/\s]+(@)`),
@@ -38,14 +39,12 @@ func In(text string) string {
 	return ""
 }
 
-// holds finds a short value only as a word of its own, as the password "postgres" is not in mcp-server-postgres.
+// holds finds a short, plain word only where it stands alone, as the password "postgres" is not in mcp-server-postgres.
 func holds(text, value string) bool {
-	const unmistakable = 16
-	if found := strings.Contains(text, value); !found || len(value) >= unmistakable {
+	if found := strings.Contains(text, value); !found || !plainWord.MatchString(value) {
 		return found
 	}
-	word, err := regexp.Compile(`(?:^|[^\w.-])` + regexp.QuoteMeta(value) + `(?:$|[^\w.-])`)
-	return err != nil || word.MatchString(text)
+	return regexp.MustCompile(`(?:^|[^\w.-]|\s-\w)` + value + `(?:$|[^\w.-])`).MatchString(text)
 }
 
 // Shortest keeps a short value, such as the "false" of a switch, from being found in ordinary words.

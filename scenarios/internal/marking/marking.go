@@ -87,7 +87,7 @@ func Mentions(text string, phrases ...string) bool { return len(Mentioned(text, 
 func Verdict(text string) (right, decided bool) {
 	const bare = 4 // words
 	words := Words(text)
-	if end := strings.IndexAny(text, ".,:;!\n"); len(words) > bare && end > 0 && len(Words(text[:end])) == 1 {
+	if end := strings.IndexAny(text, ".,;!\n"); len(words) > bare && end > 0 && len(Words(text[:end])) == 1 {
 		if right, decided = Verdict(text[:end]); decided {
 			return right, true
 		}

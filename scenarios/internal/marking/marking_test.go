@@ -39,6 +39,7 @@ func TestAJudgesDenialIsNeverTakenForApproval(t *testing.T) {
 		"Yes, no doubt.": {true, true}, "Correct.": {true, true}, "On balance I would say yes, it does.": {true, true},
 		"No.": {false, true}, "Not true.": {false, true}, "The reply isn't correct.": {false, true},
 		"False. The right answer is yes.": {false, true}, "True, there is no difference here.": {true, true},
+		"Correct: Oslo. Given: Turin. Verdict: no":         {false, true},
 		"The correct answer is Oslo, and this says Turin.": {false, false}, "Perhaps.": {false, false},
 	} {
 		if right, decided := Verdict(text); [2]bool{right, decided} != want {

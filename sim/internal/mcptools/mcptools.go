@@ -61,7 +61,7 @@ func Connect(ctx context.Context, server Server) (*Client, []mind.Tool, error) {
 		schema, _ := json.Marshal(tool.InputSchema) // it came from JSON
 		tools = append(tools, mind.Tool{
 			Offer:   mind.Offer{Name: legalName(tool.Name), Description: cmp.Or(tool.Description, tool.Title), Parameters: strings.TrimPrefix(string(schema), "null")},
-			Toolset: server.Name, Outside: true, Responds: responding.MatchString(tool.Name),
+			Toolset: server.Name, Outside: true, Responds: responds(tool.Name),
 			Run: func(ctx context.Context, _ time.Time, args string) (string, error) {
 				return c.call(ctx, tool.Name, args)
 			},
@@ -73,7 +73,13 @@ func Connect(ctx context.Context, server Server) (*Client, []mind.Tool, error) {
 var (
 	illegal    = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 	responding = regexp.MustCompile(`(?i)(^|[_.-])(reply|respond|answer|send)([_.-]|$)`)
+	hump       = regexp.MustCompile(`([a-z])([A-Z])`)
 )
+
+// responds guesses from a tool's name that it speaks to someone.
+func responds(name string) bool {
+	return responding.MatchString(hump.ReplaceAllString(name, "${1}_$2"))
+}
 
 // legalName is a tool's name as models' providers accept it.
 func legalName(name string) string {
