@@ -3,6 +3,7 @@ package gpu
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -71,6 +72,9 @@ func inPieces(t *testing.T, d *Device, trial trial) {
 }
 
 func allocatesNothing(t *testing.T, d *Device) {
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector makes the foreign calls' sync.Pool drop what it is given")
+	}
 	trial := newTrial(8, 30, 1, 5, 1)
 	p, keys, sums := loaded(t, d, trial), make([]rank.Key, 5), make([]float64, 8)
 	if n := testing.AllocsPerRun(10, func() {
