@@ -78,17 +78,18 @@ type checkpoint struct {
 	mechanism.Checkpoint
 }
 
-// Save returns a checkpoint: the whole state as JSON, with every value under its name.
-func Save(s *mechanism.State) ([]byte, error) {
+// Save returns a checkpoint: the small state as JSON and the collections as columns, with every value under its name.
+func Save(s *mechanism.State) ([]byte, mechanism.Columns, error) {
 	saved, err := s.Save()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return json.Marshal(&checkpoint{Equations, store(s.Config()), saved})
+	data, err := json.Marshal(&checkpoint{Equations, store(s.Config()), saved})
+	return data, saved.Collections, err
 }
 
 // Load reads a checkpoint of this or an earlier release.
-func Load(data []byte, backend kernels.Backend) (mechanism.State, error) {
+func Load(data []byte, columns mechanism.Columns, backend kernels.Backend) (mechanism.State, error) {
 	if !bytes.HasPrefix(data, []byte(`{"Version":`)) {
 		return equations2.Load(data, registry, new(params.Earlier[Params]()), backend)
 	}
@@ -96,5 +97,6 @@ func Load(data []byte, backend kernels.Backend) (mechanism.State, error) {
 	if err := json.Unmarshal(data, &c); err != nil {
 		return mechanism.State{}, err
 	}
+	c.Collections = columns
 	return registry.Load(&c.Checkpoint, c.Config.general(), backend)
 }

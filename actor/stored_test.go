@@ -17,7 +17,7 @@ func TestAnActorOfEquations2KeepsItsWorld(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	state, err := actor.Load(saved, kernels.Auto)
+	state, err := actor.Load(saved, nil, kernels.Auto)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -88,11 +88,8 @@ func Inspect(ctx context.Context, dir string, tick uint64, options Options) (*In
 
 // View shows a tick of a run, or its last if tick is nil. The run may still be going.
 func View(ctx context.Context, dir string, tick *uint64) (*view.View, error) {
-	return new(Traveller).View(ctx, dir, tick)
+	return rundir.ViewAt(ctx, dir, tick)
 }
-
-// Traveller is [View] for many ticks, and is quicker near those that it has shown. The zero value is ready.
-type Traveller = rundir.Traveller
 
 // Export writes the beliefs and memories that a run's actor has at its last tick
 // into a folder, as Helix keeps them. The bootstrap profile import reads them back.

@@ -1,6 +1,7 @@
 package manifold
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/orrery/orrery/actor/internal/digest"
@@ -21,18 +22,29 @@ type Field struct {
 	due      map[uint64][]uint32 // by pulse; may list a point that has since moved on
 }
 
-// NewField returns a field of the given points.
+// NewField returns a field of the given points, which it keeps.
 func NewField(points []Point, backend kernels.Backend) (*Field, error) {
-	index, err := kernels.NewIndex(num.Dims, kernels.Options{Backend: backend, Threads: 1})
-	if err != nil {
-		return nil, err
-	}
-	f := &Field{index: index, ids: map[uint64]uint32{}, asserted: map[uint64]uint32{}, due: map[uint64][]uint32{}}
-	for i := range points {
-		if err := points[i].check(); err != nil {
+	f := &Field{points: points, ids: make(map[uint64]uint32, len(points)), asserted: map[uint64]uint32{}, due: map[uint64][]uint32{}}
+	positions, weights := make([]float32, 0, num.Dims*len(points)), make([]float32, len(points))
+	for id := range points {
+		p := &points[id]
+		if err := p.check(); err != nil {
 			return nil, err
 		}
-		f.put(&points[i])
+		f.ids[p.Key], positions, weights[id] = uint32(id), append(positions, p.Position[:]...), p.Weight
+		f.list(uint32(id), p, &Point{})
+	}
+	if len(f.ids) < len(points) {
+		return nil, errors.New("two points have one key")
+	}
+	var err error
+	if f.index, err = kernels.BuildIndex(num.Dims, positions, weights, kernels.Options{Backend: backend, Threads: 1}); err != nil {
+		return nil, err
+	}
+	for id := range points {
+		if points[id].Archived {
+			must(f.index.Remove(id))
+		}
 	}
 	return f, nil
 }
@@ -106,15 +118,19 @@ func (f *Field) replace(id uint32, p *Point) {
 	f.note(id, p, &old)
 }
 
-// note brings the digest and the caches up to date. A new point's old self is one that was archived.
-func (f *Field) note(id uint32, p, old *Point) {
-	f.sum.Add(member{id, *p})
+func (f *Field) list(id uint32, p, old *Point) {
 	if p.Assertion != 0 {
 		f.asserted[p.Assertion] = id
 	}
 	if p.Due != 0 && p.Due != old.Due {
 		f.due[p.Due] = append(f.due[p.Due], id)
 	}
+}
+
+// note brings the digest and the caches up to date. A new point's old self is one that was archived.
+func (f *Field) note(id uint32, p, old *Point) {
+	f.sum.Add(member{id, *p})
+	f.list(id, p, old)
 
 	indexed := !old.Archived
 	if indexed && !p.Archived && p.Position == old.Position {

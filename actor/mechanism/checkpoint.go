@@ -14,12 +14,12 @@ type Checkpoint struct {
 	Clock       Clock
 	Born        int64
 	Slots       map[string]json.RawMessage
-	Collections map[string]json.RawMessage
+	Collections Columns `json:"-"` // too large for JSON
 }
 
 // Save returns a checkpoint of an actor.
 func (s *State) Save() (c Checkpoint, err error) {
-	c = Checkpoint{s.Clock, s.Born(), map[string]json.RawMessage{}, map[string]json.RawMessage{}}
+	c = Checkpoint{s.Clock, s.Born(), map[string]json.RawMessage{}, Columns{}}
 	for i := range s.config.registry.mechanisms {
 		m := &s.config.registry.mechanisms[i]
 		if len(m.initial) > 0 {
@@ -28,7 +28,7 @@ func (s *State) Save() (c Checkpoint, err error) {
 			}
 		}
 		for _, each := range m.Collections {
-			if c.Collections[m.name+"."+each.describe().name], err = json.Marshal(each.describe().rows(s)); err != nil {
+			if err = each.describe().save(s, m.name+"."+each.describe().name, c.Collections); err != nil {
 				return c, err
 			}
 		}
@@ -43,19 +43,13 @@ func (r *Registry) Load(c *Checkpoint, config Config, backend kernels.Backend) (
 		return s, err
 	}
 	s.Clock = c.Clock
-	decoder := func(saved json.RawMessage) func(any) error {
-		return func(into any) error {
-			if saved == nil {
-				return nil
-			}
-			return json.Unmarshal(saved, into)
-		}
-	}
 	for i := range r.mechanisms {
 		m := &r.mechanisms[i]
-		err = decoder(c.Slots[m.name])(m.get(&s))
+		if saved := c.Slots[m.name]; saved != nil {
+			err = json.Unmarshal(saved, m.get(&s))
+		}
 		for _, each := range m.Collections {
-			err = cmp.Or(err, each.describe().build(&s, decoder(c.Collections[m.name+"."+each.describe().name])))
+			err = cmp.Or(err, each.describe().load(&s, m.name+"."+each.describe().name, c.Collections))
 		}
 		if err != nil {
 			return s, fmt.Errorf("%s: %w", m.name, err)

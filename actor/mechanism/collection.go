@@ -22,9 +22,9 @@ type AnyCollection interface{ describe() *collection }
 type collection struct {
 	name  string
 	index int
-	// rows lists the contents. build makes them from the rows that decode fills in, or empty if it fills in none.
-	rows  func(*State) any
-	build func(s *State, decode func(rows any) error) error
+	// save adds the contents to a checkpoint's columns, and load makes them from there, or empty if it has none.
+	save func(s *State, name string, to Columns) error
+	load func(s *State, name string, from Columns) error
 }
 
 func (c *collection) describe() *collection { return c }
@@ -41,10 +41,10 @@ type Collection[C Contents, R any] struct {
 func NewCollection[C Contents, R any](name string, build func([]R, kernels.Backend) (C, error), rows func(C) []R) *Collection[C, R] {
 	c := &Collection[C, R]{collection{name: name, index: declared.collections}, build}
 	declared.collections++
-	c.rows = func(s *State) any { return rows(c.Of(s)) }
-	c.build = func(s *State, decode func(any) error) error {
-		var list []R
-		if err := decode(&list); err != nil {
+	c.save = func(s *State, name string, to Columns) error { return putRows(to, name, rows(c.Of(s))) }
+	c.load = func(s *State, name string, from Columns) error {
+		list, err := getRows[R](from, name)
+		if err != nil {
 			return err
 		}
 		return c.Fill(s, list)

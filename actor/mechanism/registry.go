@@ -162,7 +162,7 @@ func (r *Registry) Blank(c Config, born int64, backend kernels.Backend) (s State
 		m := &r.mechanisms[i]
 		m.set(&s, m.fresh())
 		for _, each := range m.Collections {
-			if err := each.describe().build(&s, func(any) error { return nil }); err != nil {
+			if err := each.describe().load(&s, "", nil); err != nil {
 				return s, err
 			}
 		}

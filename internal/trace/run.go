@@ -31,6 +31,7 @@ type Run struct {
 type openTable struct {
 	path  string
 	close func(cause error) error
+	rows  groupWriter
 }
 
 // CreateRun starts every table of a run in dir, its trace/ folder. State names
@@ -45,7 +46,7 @@ func CreateRun(dir string, state []string, arrow bool) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Ticks: ticks, dir: dir, arrow: arrow, open: []openTable{{path, ticks.close}}}
+	r := &Run{Ticks: ticks, dir: dir, arrow: arrow, open: []openTable{{path, ticks.close, ticks.encoder.writer}}}
 	if err := errors.Join(
 		addTable(r, &r.events, EventsFile),
 		addTable(r, &r.Recalls, RecallsFile),
@@ -69,7 +70,7 @@ func CreateRun(dir string, state []string, arrow bool) (*Run, error) {
 func addTable[T any](r *Run, w **Writer[T], name string) (err error) {
 	path := filepath.Join(r.dir, name)
 	if *w, err = Create[T](path); err == nil {
-		r.open = append(r.open, openTable{path, (*w).close})
+		r.open = append(r.open, openTable{path, (*w).close, (*w).encoder})
 	}
 	return err
 }

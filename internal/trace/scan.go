@@ -16,6 +16,8 @@ type Selection struct {
 	Floats []string // any numbers; a null is NaN
 	Ints   []string // integers, timestamps, and booleans as 0 or 1; a null is an error
 	Texts  []string // a null is ""
+
+	FromTick int64 // if set, the row groups that end before this tick are passed over
 }
 
 // Block is some consecutive rows, column by column in the Selection's order.
@@ -31,7 +33,11 @@ const blockRows = 2048
 
 // Scan streams the selected columns through visit, and stops at its first error.
 func (t *Table) Scan(columns Selection, visit func(*Block) error) error {
-	s := scan{table: t}
+	s := scan{table: t, groups: t.file.RowGroups()}
+	left := t.Len()
+	for columns.FromTick > 0 && len(s.groups) > 0 && t.endsBy(s.groups[0], columns.FromTick-1) {
+		left, s.groups = left-s.groups[0].NumRows(), s.groups[1:]
+	}
 	defer s.close()
 	var err error
 	if s.block.Floats, err = selectColumns(&s, columns.Floats, "numbers", floatDecoder); err != nil {
@@ -43,7 +49,7 @@ func (t *Table) Scan(columns Selection, visit func(*Block) error) error {
 	if s.block.Texts, err = selectColumns(&s, columns.Texts, "text", textDecoder); err != nil {
 		return err
 	}
-	for left := t.Len(); left > 0; left -= int64(s.block.Len) {
+	for ; left > 0; left -= int64(s.block.Len) {
 		s.block.Len = int(min(left, blockRows))
 		for _, fill := range s.fill {
 			if err := t.guard(fill); err != nil {
@@ -59,6 +65,7 @@ func (t *Table) Scan(columns Selection, visit func(*Block) error) error {
 
 type scan struct {
 	table   *Table
+	groups  []parquet.RowGroup
 	block   Block
 	cursors []*cursor
 	fill    []func() error
@@ -89,7 +96,7 @@ func selectColumns[V any](s *scan, names []string, holds string, decoderFor func
 		if decode == nil {
 			return nil, fault.At(t.path, 0, 0, "the column %q must hold plain %s, one to a row", name, holds)
 		}
-		c, row := &cursor{groups: t.file.RowGroups(), column: leaf.ColumnIndex}, 0
+		c, row := &cursor{groups: s.groups, column: leaf.ColumnIndex}, 0
 		columns[i] = make([]V, blockRows)
 		s.cursors = append(s.cursors, c)
 		s.fill = append(s.fill, func() error {

@@ -2,12 +2,11 @@ package trace
 
 import (
 	"encoding/hex"
+	"io"
 	"slices"
 	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
-
-	"github.com/orrery/orrery/internal/draft"
 )
 
 // tickEncoder feeds the library column by column.
@@ -50,7 +49,7 @@ func (g orderedGroup) Fields() []parquet.Field {
 	return fields
 }
 
-func newTickEncoder(file *draft.File, names []string) *tickEncoder {
+func newTickEncoder(file io.Writer, names []string) *tickEncoder {
 	e := &tickEncoder{state: make([]doubleColumn, len(names)-colState)}
 	counter := func(n parquet.Node) parquet.Node { return parquet.Encoded(n, &parquet.DeltaBinaryPacked) }
 	word := parquet.Encoded(parquet.String(), &parquet.RLEDictionary)

@@ -122,11 +122,11 @@ func (l *Life) Actor() *actor.State { return (*actor.State)(l.State()) }
 // Restored returns a second Life that goes on from a checkpoint of this one.
 func (l *Life) Restored() *Life {
 	l.t.Helper()
-	saved, err := actor.Save(l.State())
+	saved, columns, err := actor.Save(l.State())
 	if err != nil {
 		l.t.Fatal(err)
 	}
-	state, err := actor.Load(saved, kernels.Scalar)
+	state, err := actor.Load(saved, columns, kernels.Scalar)
 	if err != nil {
 		l.t.Fatal(err)
 	}

@@ -34,11 +34,11 @@ func (e *Engine) Fork(ctx context.Context, options Options) (_ *Engine, err erro
 			err = errors.Join(err, f.Close())
 		}
 	}()
-	saved, err := actor.Save(e.State())
+	saved, columns, err := actor.Save(e.State())
 	if err != nil {
 		return nil, err
 	}
-	state, err := actor.Load(saved, options.Backend)
+	state, err := actor.Load(saved, columns, options.Backend)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,9 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/actor/mechanism"
+	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/sim/event"
+	"github.com/orrery/orrery/sim/internal/host"
 	"github.com/orrery/orrery/sim/internal/record"
 	"github.com/orrery/orrery/sim/internal/record/journal"
 	"github.com/orrery/orrery/sim/world"
@@ -33,11 +36,24 @@ func AtCheckpoint(a *record.Archive, options Options) (*Engine, error) {
 
 // Restore gives the engine the actor of an archive's first checkpoint, to repeat the steps that follow.
 func (e *Engine) Restore(a *record.Archive) (err error) {
+	if !a.Recomputable() {
+		return fault.At(a.Dir, 0, 0, "the run was made under equations %d and this build has %d; 'orrery report' charts it, and 'orrery fork' carries its actor on",
+			a.Journal.Equations, actor.Equations)
+	}
 	if e.Runtime, err = e.load(&a.Journal.First); err != nil {
 		return a.Journal.Damage("%v", err)
 	}
 	e.checker, e.LastEvent = &checker{journal: a.Journal}, e.State().Time()
 	return nil
+}
+
+// Share has the engine's recorder copy the past of the archive that it was restored from, in place of repeating it.
+func (e *Engine) Share(a *record.Archive) error {
+	e.Past = a
+	return a.EachEvent(func(ev *record.PastEvent) {
+		e.LastEvent = host.Time(ev.Time)
+		e.zone.note(event.Kind(ev.Kind))
+	})
 }
 
 // load returns a runtime at a checkpoint, having checked it against its World's id.
@@ -51,7 +67,7 @@ func (e *Engine) load(c *journal.Checkpoint) (*world.Runtime[mechanism.State], e
 
 // LoadState reads a checkpoint's actor.
 func (e *Engine) LoadState(c *journal.Checkpoint) (mechanism.State, error) {
-	state, err := actor.Load(c.State, e.Options.Backend)
+	state, err := actor.Load(c.State, c.Columns, e.Options.Backend)
 	if err != nil {
 		return state, fmt.Errorf("the checkpoint of tick %d cannot be read: %w", c.Tick, err)
 	}

@@ -243,15 +243,15 @@ func TestANewSetupIsInForceFromTheNextTick(t *testing.T) {
 	}
 }
 
-// Everything before the last segment is made unreadable, and so cannot be part of a start's cost.
+// Everything before the last whole checkpoint, which is one in 16, is made unreadable, and so cannot be part of a start's cost.
 func TestAStartReadsOnlyTheEndOfARun(t *testing.T) {
 	l := simtest.GoLive(t, t.TempDir(), &simtest.HandClock{Wall: simtest.Start}, simtest.With(sim.Options{}, engine.Internals{Segment: 1}))
-	for i := 0; len(simtest.JournalFiles(l.Dir)) < 4; i++ {
+	for i := 0; len(simtest.JournalFiles(l.Dir)) < 20; i++ {
 		l.Say("", fmt.Sprint("The canoe has ", i, " seats."))
 	}
 	dir := l.Crash()
 	files := simtest.JournalFiles(dir)
-	for _, segment := range files[1 : len(files)-1] {
+	for _, segment := range files[1:17] {
 		simtest.Write(t, segment, []byte("gone"))
 	}
 	contents := simtest.Must(os.ReadFile(files[0]))

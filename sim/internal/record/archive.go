@@ -45,6 +45,15 @@ func (m *Manifest) Open(dir string, tick uint64) (a *Archive, err error) {
 	return a, nil
 }
 
+// Rewind goes back to the journal's first checkpoint.
+func (a *Archive) Rewind() error {
+	first, err := journal.Open(filepath.Join(a.Dir, JournalDir), 0)
+	if err == nil {
+		err, a.Journal, a.Tick = a.Journal.Close(), first, first.First.Tick
+	}
+	return err
+}
+
 // Close can lose nothing, as nothing was written.
 func (a *Archive) Close() { _, _ = a.Journal.Close(), a.Contents.Close() }
 
@@ -99,10 +108,6 @@ func OpenRecent(dir string, tick uint64, write bool) (a *Archive, err error) {
 	}
 	if a.Journal, err = journal.Open(filepath.Join(dir, JournalDir), tick); err != nil {
 		return nil, err
-	}
-	if !a.Recomputable() {
-		return nil, errors.Join(fault.At(dir, 0, 0, "the run was made under equations %d and this build has %d; 'orrery report' charts it, and 'orrery fork' carries its actor on",
-			a.Journal.Equations, actor.Equations), a.Journal.Close())
 	}
 	if a.Contents, err = content.OpenIndexed(filepath.Join(dir, JournalDir), filepath.Join(dir, IndexFile), write); err != nil {
 		return nil, errors.Join(err, a.Journal.Close())

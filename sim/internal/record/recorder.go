@@ -26,6 +26,9 @@ type Subject struct {
 	Events      uint64        // so far
 	HandlerName func(kind string) string
 	Arrow       bool // each table is written as Arrow IPC too
+
+	// Past, if set, is a run whose journal and tables up to its open checkpoint are copied as the subject's own.
+	Past *Archive
 }
 
 // State returns the actor, for reading until the next action.
@@ -45,6 +48,7 @@ type Recorder struct {
 	tracer  *tracer // nil when the tables are left for later
 	step    journal.Step
 	chained uint64 // the highest handle whose digest is in the journal
+	pulses  uint64 // that this recorder has seen
 	phase   inner.Phase
 	seen    *seenIDs // nil unless the run has been taken up again
 	index   string   // the path of the content's index, if one is kept
@@ -53,6 +57,9 @@ type Recorder struct {
 // NewRecorder starts the journal and the tables of a run's folder.
 func NewRecorder(dir string, subject *Subject, summary *Summary, equations, segment int) (*Recorder, error) {
 	r := &Recorder{subject: subject, Summary: summary, index: filepath.Join(dir, IndexFile)}
+	if subject.Past != nil {
+		return r.branch(dir, segment)
+	}
 	r.count()
 	first, err := r.Checkpoint()
 	if err != nil {
@@ -83,6 +90,9 @@ func (r *Recorder) Continue(a *Archive, chained uint64, segment int) error {
 	if err == nil {
 		r.Journal, err = a.Journal.Continue(commonNames(), segment, latest)
 	}
+	if err == nil {
+		r.Journal.CountPulses(r.pulses)
+	}
 	return err
 }
 
@@ -101,9 +111,9 @@ func (r *Recorder) Checkpoint() (*journal.Checkpoint, error) {
 		return nil, err
 	}
 	s := r.subject
-	state, err := actor.Save(s.State())
+	state, columns, err := actor.Save(s.State())
 	return &journal.Checkpoint{
-		Tick: s.State().Clock.Tick, World: s.Runtime.Head(), System: s.Runtime.System(), Contents: s.Contents.Len(), State: state, Tally: tally,
+		Tick: s.State().Clock.Tick, World: s.Runtime.Head(), System: s.Runtime.System(), Contents: s.Contents.Len(), State: state, Columns: columns, Tally: tally,
 	}, err
 }
 
@@ -137,6 +147,11 @@ func (r *Recorder) Tick() error {
 	}
 	r.Written++
 	r.count()
+	if pulse.InThisTick(r.subject.State()) {
+		if r.pulses++; r.Journal != nil {
+			r.Journal.CountPulses(1)
+		}
+	}
 	r.Outline.note(r.subject.State())
 	r.Chronicle.tick(r.subject)
 	if id := r.subject.Event.ID; r.seen != nil && id != "" {
@@ -221,8 +236,11 @@ func (r *Recorder) Close() (digest string, err error) {
 	if err = errors.Join(err, r.subject.Contents.Sync()); err != nil || checkpoint.Tick != r.Summary.Ticks {
 		return "", errors.Join(err, r.Abandon())
 	}
-	if digest, err = r.Journal.Close(checkpoint); r.tracer == nil {
-		return digest, errors.Join(err, r.writeIndex())
+	if digest, err = r.Journal.Close(checkpoint); err == nil {
+		err = r.writeIndex()
+	}
+	if r.tracer == nil {
+		return digest, err
 	}
 	return digest, errors.Join(err, r.tracer.close())
 }

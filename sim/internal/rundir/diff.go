@@ -18,6 +18,7 @@ import (
 	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/sim/internal/engine"
 	"github.com/orrery/orrery/sim/internal/record"
+	"github.com/orrery/orrery/sim/internal/record/journal"
 )
 
 // Difference is where two runs part.
@@ -61,7 +62,7 @@ func Diff(ctx context.Context, a, b string) (*Difference, error) {
 	for _, change := range d.Changes {
 		d.Fields = append(d.Fields, change.Field)
 	}
-	if d.FirstStateTick, err = firstState(ctx, a, b); err != nil || d.FirstStateTick == nil {
+	if d.FirstStateTick, err = firstState(ctx, int64(tick), a, b); err != nil || d.FirstStateTick == nil {
 		return d, err
 	}
 	later, err := compare(ctx, a, b, *d.FirstStateTick)
@@ -72,13 +73,35 @@ func Diff(ctx context.Context, a, b string) (*Difference, error) {
 // firstWorld returns the first tick at which two journals differ, or 0. If that
 // is because one has ended, lengths has the last tick of each.
 func firstWorld(ctx context.Context, dirs ...string) (tick uint64, lengths [2]uint64, err error) {
-	var runs [2]*record.Archive
+	var manifests [2]*record.Manifest
 	for i, dir := range dirs {
-		if runs[i], err = record.Open(dir, 0); err != nil {
+		if manifests[i], err = record.ReadManifest(dir); err != nil {
 			return 0, lengths, err
 		}
-		defer runs[i].Close()
 	}
+	// A World's id hashes its parent's, so runs that have parted never agree again.
+	agreed, parted := uint64(0), min(manifests[0].Ticks, manifests[1].Ticks)+1
+	for parted-agreed > nearTicks {
+		middle := agreed + (parted-agreed)/2
+		runs, err := openBoth(ctx, dirs, middle-1)
+		if err != nil {
+			return 0, lengths, err
+		}
+		x, errX := runs[0].Journal.Next()
+		y, errY := runs[1].Journal.Next()
+		if errX == nil && errY == nil && x.World == y.World {
+			agreed = middle
+		} else {
+			parted = middle // the reading below meets an error again, if it matters
+		}
+		runs.close()
+	}
+
+	runs, err := openBoth(ctx, dirs, agreed)
+	if err != nil {
+		return 0, lengths, err
+	}
+	defer runs.close()
 	for ctx.Err() == nil {
 		x, errX := runs[0].Journal.Next()
 		y, errY := runs[1].Journal.Next()
@@ -94,7 +117,7 @@ func firstWorld(ctx context.Context, dirs ...string) (tick uint64, lengths [2]ui
 			return 0, lengths, nil
 		case errX != nil || errY != nil:
 			for i, run := range runs {
-				lengths[i] = max(run.Tick, run.Manifest.Ticks)
+				lengths[i] = max(run.Tick, manifests[i].Ticks)
 			}
 			return min(runs[0].Tick, runs[1].Tick) + 1, lengths, nil
 		case x.World != y.World:
@@ -102,6 +125,35 @@ func firstWorld(ctx context.Context, dirs ...string) (tick uint64, lengths [2]ui
 		}
 	}
 	return 0, lengths, ctx.Err()
+}
+
+// nearTicks are quicker to read than to search.
+const nearTicks = 1024
+
+type pair [2]*record.Archive
+
+// openBoth opens two journals alone, and reads each as far towards a tick as it goes.
+func openBoth(ctx context.Context, dirs []string, tick uint64) (runs pair, err error) {
+	for i, dir := range dirs {
+		steps, err := journal.OpenSteps(filepath.Join(dir, record.JournalDir), tick)
+		if err == nil {
+			runs[i] = &record.Archive{Journal: steps, Tick: steps.First.Tick}
+			err = runs[i].Each(ctx, tick, func(*journal.Step) error { return nil })
+		}
+		if err != nil {
+			runs.close()
+			return runs, err
+		}
+	}
+	return runs, nil
+}
+
+func (p pair) close() {
+	for _, run := range p {
+		if run != nil {
+			_ = run.Journal.Close() // it was only read
+		}
+	}
 }
 
 // compare lists what differs at a tick: causes first, then the state.
@@ -168,7 +220,8 @@ func (in *Inspection) actions() string {
 }
 
 // firstState returns the first tick at which the tables of two runs differ in a variable that both have.
-func firstState(ctx context.Context, dirs ...string) (first *uint64, err error) {
+// They are known to agree before the tick from.
+func firstState(ctx context.Context, from int64, dirs ...string) (first *uint64, err error) {
 	var tables [2]*trace.Table
 	for i, dir := range dirs {
 		if _, err := restoreTables(ctx, dir); err != nil {
@@ -182,10 +235,10 @@ func firstState(ctx context.Context, dirs ...string) (first *uint64, err error) 
 	columns := slices.DeleteFunc(tables[0].StateColumns(), func(name string) bool { return !tables[1].Has(name) })
 
 	var errs [2]error
-	other, stop := iter.Pull2(stateRows(tables[1], columns, &errs[1]))
+	other, stop := iter.Pull2(stateRows(tables[1], from, columns, &errs[1]))
 	defer stop()
 	otherTick, y, more := other()
-	for tick, x := range stateRows(tables[0], columns, &errs[0]) {
+	for tick, x := range stateRows(tables[0], from, columns, &errs[0]) {
 		for more && otherTick < tick {
 			otherTick, y, more = other()
 		}
@@ -201,10 +254,10 @@ func firstState(ctx context.Context, dirs ...string) (first *uint64, err error) 
 }
 
 // stateRows yields each tick with some of its variables, and leaves any error in failure.
-func stateRows(table *trace.Table, columns []string, failure *error) iter.Seq2[int64, []float64] {
+func stateRows(table *trace.Table, from int64, columns []string, failure *error) iter.Seq2[int64, []float64] {
 	return func(yield func(int64, []float64) bool) {
 		row := make([]float64, len(columns))
-		err := table.Scan(trace.Selection{Floats: columns, Ints: []string{"tick"}}, func(block *trace.Block) error {
+		err := table.Scan(trace.Selection{Floats: columns, Ints: []string{"tick"}, FromTick: from}, func(block *trace.Block) error {
 			for i, tick := range block.Ints[0] {
 				for c := range row {
 					row[c] = block.Floats[c][i]

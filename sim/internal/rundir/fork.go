@@ -49,11 +49,7 @@ func (b *Branch) apply(forked *setup.Setup) error {
 // A parent made under other equations cannot be recomputed. Its actor is carried
 // on from the last checkpoint that is not after the tick, in a new lineage.
 func Fork(ctx context.Context, parent, dir string, branch Branch, options engine.Options) (*record.Summary, error) {
-	a, err := record.Open(parent, 0)
-	if err == nil && !a.Recomputable() {
-		a.Close()
-		a, err = record.Open(parent, branch.At)
-	}
+	a, err := record.Open(parent, branch.At)
 	if err != nil {
 		return nil, err
 	}
@@ -138,16 +134,35 @@ type fork struct {
 
 func (f *fork) start() error {
 	a, e := f.parent, f.engine
-	f.manifest.Parent.World = a.Journal.First.World.ID
+	var err error
 	if a.Recomputable() {
-		return e.Restore(a)
+		err = f.restore()
+	} else {
+		var state mechanism.State
+		if state, err = e.LoadState(&a.Journal.First); err == nil {
+			e.Begin(state, true)
+		}
 	}
-	state, err := e.LoadState(&a.Journal.First)
 	if err != nil {
 		return err
 	}
-	e.Begin(state, true)
+	f.manifest.Parent.World = a.Journal.First.World.ID
 	return f.copyContent(a.Journal.First.Contents)
+}
+
+// restore starts at the parent's last checkpoint before the fork if what came before can be copied, and else at its first.
+func (f *fork) restore() error {
+	a, e := f.parent, f.engine
+	if err := e.Restore(a); err != nil || !a.Journal.HasEarlier() {
+		return err
+	}
+	if a.CanShare(e.State()) {
+		return e.Share(a)
+	}
+	if err := a.Rewind(); err != nil {
+		return err
+	}
+	return e.Restore(a)
 }
 
 // copyContent copies the parent's items, up to a handle.
@@ -165,7 +180,7 @@ func (f *fork) copyContent(last uint64) error {
 	return nil
 }
 
-// share repeats the common history, and takes the parent's memory as it then was.
+// share repeats the common history since that checkpoint, and takes the parent's memory as it then was.
 func (f *fork) share(ctx context.Context) error {
 	a, e := f.parent, f.engine
 	repeat := func(step *journal.Step) error {

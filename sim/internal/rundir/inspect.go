@@ -94,7 +94,7 @@ type Recall struct {
 
 // Inspect rebuilds a tick from the checkpoint before it. Tick 0 is genesis.
 func Inspect(ctx context.Context, dir string, tick uint64, options engine.Options) (*Inspection, error) {
-	a, err := record.Open(dir, max(tick, 1)-1)
+	a, err := record.OpenRecent(dir, max(tick, 1)-1, false)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/orrery/orrery/actor/mechanism"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/logfile"
@@ -68,6 +70,33 @@ func records(data []byte) (all [][]byte) {
 	return all
 }
 
+var encoder, decoder = simtest.Must(zstd.NewWriter(nil)), simtest.Must(zstd.NewReader(nil))
+
+// stepsIn returns the steps of a record, each after its length, or nil if it is of another type.
+func stepsIn(record []byte) []byte {
+	if record[logfile.Header] != 'Z' {
+		return nil
+	}
+	return simtest.Must(decoder.DecodeAll(record[logfile.Header+1:], nil))
+}
+
+func recordOf(steps []byte) []byte { return logfile.Append(nil, encoder.EncodeAll(steps, []byte{'Z'})) }
+
+// tickByTick is records with a record for each step, as a live run writes them.
+func tickByTick(data []byte) (all [][]byte) {
+	for _, record := range records(data) {
+		steps := stepsIn(record)
+		if steps == nil {
+			all = append(all, record)
+		}
+		for len(steps) > 0 {
+			n := 4 + binary.LittleEndian.Uint32(steps)
+			all, steps = append(all, recordOf(steps[:n])), steps[n:]
+		}
+	}
+	return all
+}
+
 // plain records the story in one segment, and returns that file too.
 func plain(t *testing.T) (dir, file string, summary *sim.Summary) {
 	dir = t.TempDir()
@@ -81,16 +110,18 @@ func TestAForgeryWithGoodChecksumsIsCaughtByRecomputing(t *testing.T) {
 	for want, forge := range map[string]func(all [][]byte){
 		// The stimulus of 0.9, as the proposal carries it, becomes another.
 		"leads to World": func(all [][]byte) {
-			for _, record := range all {
-				if at := bytes.LastIndex(record, []byte{0xcd, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xec, 0x3f}); at > 0 {
-					record[at]++
+			for i, record := range all {
+				step := stepsIn(record)
+				if at := bytes.LastIndex(step, []byte{0xcd, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xec, 0x3f}); at > 0 {
+					step[at]++
+					all[i] = recordOf(step)
 				}
 			}
 		},
 		// A tick leaves no World.
 		"where tick 5 belongs": func(all [][]byte) { all[6] = nil },
 	} {
-		all := records(bytes.Clone(original))
+		all := tickByTick(bytes.Clone(original))
 		forge(all)
 		var forged []byte
 		for _, record := range all {
@@ -122,7 +153,7 @@ func TestB2ATickThatSealsNoWorldIsCaught(t *testing.T) {
 func TestATornTailIsCutBackAndSaid(t *testing.T) {
 	dir, file, summary := plain(t)
 	ticks := simtest.Must(os.ReadFile(filepath.Join(dir, sim.TraceDir, trace.TicksFile)))
-	all := records(simtest.Must(os.ReadFile(file)))
+	all := tickByTick(simtest.Must(os.ReadFile(file)))
 	whole := bytes.Join(all[:len(all)-3], nil) // without the last tick, the checkpoint and the seal
 	simtest.Write(t, file, append(whole, all[len(all)-3][:20]...))
 	if _, err := sim.Replay(t.Context(), dir, sim.Options{}); err == nil || !strings.Contains(err.Error(), "the manifest says") {

@@ -78,7 +78,7 @@ func Record(ctx context.Context, dir string, m *record.Manifest, start func(*con
 	}
 	defer func() {
 		if summary == nil {
-			for _, part := range []string{record.JournalDir, record.TraceDir, record.NexusDir, record.ManifestFile} {
+			for _, part := range []string{record.JournalDir, record.TraceDir, record.NexusDir, record.IndexFile, record.ManifestFile} {
 				err = errors.Join(err, os.RemoveAll(filepath.Join(dir, part)))
 			}
 		}
@@ -97,6 +97,9 @@ func Record(ctx context.Context, dir string, m *record.Manifest, start func(*con
 	m.Status = record.Running
 	e.Introduce(m)
 	m.Start, m.Notices = e.State().Time(), append([]string{}, e.Options.Notices...)
+	if e.Past != nil {
+		m.Start = e.Past.Manifest.Start
+	}
 	if e.Options.Backend.GPU() {
 		m.Notices = append(m.Notices, fmt.Sprintf("an actor asks one small question at a time, so its gravity ran on %s, not %s", m.Backend, e.Options.Backend))
 	}

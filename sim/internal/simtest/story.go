@@ -16,6 +16,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/orrery/orrery/internal/logfile"
 	"github.com/orrery/orrery/internal/testenv"
 	"github.com/orrery/orrery/internal/trace"
 	"github.com/orrery/orrery/nexus"
@@ -68,12 +71,29 @@ func Forked(t *testing.T, parent string, at uint64, set ...string) (string, *sim
 
 func Holders(dir, text string) (files []string) {
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
-		if !entry.IsDir() && bytes.Contains(Must(os.ReadFile(path)), []byte(text)) {
+		if !entry.IsDir() && bytes.Contains(plainly(path), []byte(text)) {
 			files = append(files, path)
 		}
 		return nil
 	})
 	return files
+}
+
+// plainly returns a file's bytes, followed by what is compressed in it if it is a segment of a journal.
+func plainly(path string) []byte {
+	data := Must(os.ReadFile(path))
+	if !strings.HasPrefix(filepath.Base(path), "ticks-") {
+		return data
+	}
+	decoder := Must(zstd.NewReader(nil))
+	defer decoder.Close()
+	records := logfile.NewReader(path, bytes.NewReader(data), int64(len(data)))
+	for body, err := records.Next(); err == nil; body, err = records.Next() {
+		if at := bytes.Index(body, []byte("\x28\xb5\x2f\xfd")); at >= 0 {
+			data = Must(decoder.DecodeAll(body[at:], data))
+		}
+	}
+	return data
 }
 
 var NewSample = flag.Bool("new-sample", false, "record the sample of this build's equations, which must not exist")

@@ -25,7 +25,7 @@ func (o Options) recordedSource(dir string) dashboard.Source {
 		}
 	}
 	return dashboard.Source{
-		Dir: dir, At: new(sim.Traveller).View, Forks: forks.list,
+		Dir: dir, At: sim.View, Forks: forks.list,
 		Fork: func(ctx context.Context, parent string, tick uint64, set []string) (dashboard.Fork, error) {
 			number, err := forks.next()
 			if err == nil {

@@ -65,7 +65,25 @@ func (i *Item) trim(encoded []byte) []byte {
 	return encoded
 }
 
-func decode(body []byte) (Item, error) {
+// encode returns an item's record, which is valid until the store's next use.
+func (s *Store) encode(item *Item) []byte {
+	s.plain = itemCodec.Append(s.plain[:0], item)
+	if s.record = logfile.Begin(s.record[:0]); s.packed {
+		s.record = pack(s.record, s.plain)
+	} else {
+		s.record = append(s.record, item.trim(s.plain)...)
+	}
+	logfile.End(s.record, 0)
+	return s.record
+}
+
+func (s *Store) decode(body []byte) (item Item, err error) {
+	if s.packed {
+		if s.plain, err = unpack(s.plain[:0], body); err != nil {
+			return item, err
+		}
+		return itemCodec.Decode(s.plain)
+	}
 	if item, err := itemCodec.Decode(slices.Concat(body, noEnvelope)); err == nil {
 		return item, nil
 	}
@@ -77,12 +95,13 @@ var (
 	payloadCodec = world.NewCodec[Payload]()
 )
 
-func (i *Item) digest() [sha256.Size]byte {
-	return sha256.Sum256(i.trim(payloadCodec.Append(i.Salt[:len(i.Salt):len(i.Salt)], &i.Payload)))
+func (s *Store) digest(item *Item) [sha256.Size]byte {
+	s.plain = payloadCodec.Append(append(s.plain[:0], item.Salt[:]...), &item.Payload)
+	return sha256.Sum256(item.trim(s.plain))
 }
 
 // Store holds items under handles that count from 1. It keeps them in a file, or
-// in memory when it has none.
+// in memory when it has none. It is not safe for concurrent use.
 type Store struct {
 	file  *os.File        // for reading
 	log   *logfile.Writer // nil unless items can be added to the file
@@ -90,11 +109,31 @@ type Store struct {
 	pages [][]Item // when there is no file; in pages, so that growing moves no item
 	ends  []int64  // ends[h] is where item h's record ends; ends[0], the header's
 
+	packed        bool // as the file's version has it
+	plain, record []byte
+	recent        []cached // by the remainder of a handle
+
 	words    map[string]uint64
+	unread   []uint64          // words that the index lists, and that are not yet among those
 	readings map[uint64]uint64 // by source
 
-	indexed  uint64 // the items in the index,
-	indexEnd int64  // and where it ends
+	indexEnd  int64    // where the index ends,
+	unindexed []listed // and the items that it lacks
+}
+
+// cached is an item of the file that has been used lately. A turn reads the same few again and again.
+type cached struct {
+	handle uint64
+	Item
+}
+
+const cachedItems = 4096
+
+func (s *Store) slot(handle uint64) *cached {
+	if s.recent == nil {
+		s.recent = make([]cached, cachedItems)
+	}
+	return &s.recent[handle%cachedItems]
 }
 
 const pageSize = 64
@@ -112,7 +151,7 @@ func (s *Store) add(kind Kind, payload Payload, sources ...uint64) (uint64, erro
 	item := Item{Kind: kind, Sources: sources, Payload: payload}
 	if s.file != nil { // only a journal needs the digest
 		rand.Read(item.Salt[:])
-		item.Digest = item.digest()
+		item.Digest = s.digest(&item)
 	}
 	return s.Copy(&item)
 }
@@ -129,19 +168,24 @@ func (s *Store) Copy(item *Item) (uint64, error) {
 		s.note(item, 0)
 		return s.Len(), nil
 	}
-	record := logfile.Append(nil, item.trim(itemCodec.Append(make([]byte, 0, 512+4*len(item.Vector)), item)))
 	if s.log == nil {
 		return 0, errReadOnly
 	}
-	if err := s.log.Write(record); err != nil {
+	if err := s.log.Write(s.encode(item)); err != nil {
 		return 0, err
 	}
 	s.note(item, s.log.End())
+	kept := s.slot(s.Len())
+	*kept = cached{s.Len(), *item}
+	kept.Sources = slices.Clip(slices.Clone(item.Sources))
 	return s.Len(), nil
 }
 
 func (s *Store) note(item *Item, end int64) {
 	s.ends = append(s.ends, end)
+	if s.file != nil {
+		s.unindexed = append(s.unindexed, listing(item, end))
+	}
 	switch {
 	case item.Erased:
 	case item.Kind == Word:
@@ -162,28 +206,50 @@ func (s *Store) Get(handle uint64) (Item, error) {
 	if s.file == nil {
 		return s.pages[(handle-1)/pageSize][(handle-1)%pageSize], nil
 	}
+	kept := s.slot(handle)
+	if kept.handle == handle {
+		return kept.Item, nil
+	}
 	start := s.ends[handle-1]
-	record := make([]byte, s.ends[handle]-start)
-	if _, err := s.file.ReadAt(record, start); err != nil {
+	s.record = append(s.record[:0], make([]byte, s.ends[handle]-start)...)
+	if _, err := s.file.ReadAt(s.record, start); err != nil {
 		return Item{}, err
 	}
-	body, ok := logfile.Body(record)
+	body, ok := logfile.Body(s.record)
 	if !ok {
 		return Item{}, fmt.Errorf("%s: item %d, at byte %d, is %w: it fails its checksum", s.file.Name(), handle, start, logfile.ErrDamaged)
 	}
-	return decode(body)
+	item, err := s.decode(body)
+	if err == nil {
+		*kept = cached{handle, item}
+	}
+	return item, err
 }
 
 // Word returns a word's handle, storing it with its source if it is new.
 func (s *Store) Word(word string, source uint64) (uint64, error) {
-	if handle, ok := s.words[word]; ok {
-		return handle, nil
+	if err := s.readWords(); err != nil || s.words[word] != 0 {
+		return s.words[word], err
 	}
 	return s.add(Word, Payload{Text: word}, source)
 }
 
 // Known returns a word's handle, or 0.
-func (s *Store) Known(word string) uint64 { return s.words[word] }
+func (s *Store) Known(word string) uint64 {
+	_ = s.readWords() // it can fail only in a store that is open for reading, and Get then reports the damage
+	return s.words[word]
+}
+
+func (s *Store) readWords() error {
+	for ; len(s.unread) > 0; s.unread = s.unread[1:] {
+		item, err := s.Get(s.unread[0])
+		if err != nil {
+			return err
+		}
+		s.words[item.Text] = s.unread[0]
+	}
+	return nil
+}
 
 // ReadingOf returns the handle of an item's reading, or 0.
 func (s *Store) ReadingOf(handle uint64) uint64 { return s.readings[handle] }

@@ -176,7 +176,12 @@ func TestAnItemThatTheIndexListsIsStillCheckedWhenRead(t *testing.T) {
 	if err := os.WriteFile(path, bytes.Replace(data, []byte(secret), []byte("4-8-1-6"), 1), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if item, err := s.Get(3); !errors.Is(err, logfile.ErrDamaged) {
+	again, err := OpenIndexed(dir, indexIn(dir), false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer again.Close()
+	if item, err := again.Get(3); !errors.Is(err, logfile.ErrDamaged) {
 		t.Errorf("%q, %v", item.Text, err)
 	}
 }

@@ -14,7 +14,11 @@ import (
 // File is the store's name within a journal's folder.
 const File = "content.log"
 
-const header = "orrery content 2"
+const (
+	header = "orrery content 3"
+	// A file of version 2 does not pack its items. One that is carried on stays so.
+	unpackedHeader = "orrery content 2"
+)
 
 var errReadOnly = errors.New("the run's content is open only for reading")
 
@@ -32,7 +36,7 @@ func create(fs logfile.FS, path string) (s *Store, err error) {
 	if err != nil {
 		return nil, errors.Join(err, s.log.Close())
 	}
-	s.fs, s.ends[0] = fs, s.log.End()
+	s.fs, s.ends[0], s.packed = fs, s.log.End(), true
 	return s, nil
 }
 
@@ -52,14 +56,15 @@ func open(fs logfile.FS, dir, index string) (s *Store, found Survey, err error) 
 		return nil, found, err
 	}
 	defer records.Close()
-	if body, err := records.Next(); err != nil {
+	body, err := records.Next()
+	if err != nil {
 		return nil, found, fmt.Errorf("reading %s: %w", path, err)
-	} else if string(body) != header {
+	} else if string(body) != header && string(body) != unpackedHeader {
 		return nil, found, fmt.Errorf("%s starts with %q, and this build reads %q; upgrade Orrery", path, body[:min(len(body), 40)], header)
 	}
 
 	s = InMemory()
-	s.fs, s.ends[0] = fs, records.End
+	s.fs, s.ends[0], s.packed = fs, records.End, string(body) == header
 	if s.file, err = os.Open(path); err != nil {
 		return nil, found, err
 	}
@@ -85,13 +90,13 @@ func (s *Store) scan(records *logfile.Reader, found *Survey) error {
 		} else if err != nil {
 			return err
 		}
-		item, err := decode(body)
+		item, err := s.decode(body)
 		switch {
 		case err != nil:
 			return records.Damage("%v", err)
 		case item.Erased:
 			found.Erased++
-		case item.digest() != item.Digest:
+		case s.digest(&item) != item.Digest:
 			return records.Damage("it does not match its digest")
 		}
 		s.note(&item, records.End)

@@ -27,6 +27,17 @@ type listed struct {
 	Source uint64
 }
 
+func listing(item *Item, end int64) listed {
+	entry := listed{End: end}
+	if !item.Erased {
+		entry.Kind = item.Kind
+	}
+	if len(item.Sources) > 0 {
+		entry.Source = item.Sources[0]
+	}
+	return entry
+}
+
 var chunkCodec = world.NewCodec[chunk]()
 
 // OpenIndexed is [Open], but takes the items that an index lists on trust. With
@@ -40,7 +51,10 @@ func openIndexed(fs logfile.FS, dir, index string, write bool) (*Store, error) {
 	if err != nil || !write {
 		return s, err
 	}
-	if s.log, err = logfile.Continue(fs, s.file.Name(), s.ends[s.Len()]); err != nil {
+	if err = s.readWords(); err == nil {
+		s.log, err = logfile.Continue(fs, s.file.Name(), s.ends[s.Len()])
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -54,9 +68,8 @@ func (s *Store) readIndex(path string) {
 	}
 	defer records.Close()
 	loaded := InMemory()
-	loaded.fs, loaded.file, loaded.ends[0] = s.fs, s.file, s.ends[0]
+	loaded.fs, loaded.file, loaded.ends[0], loaded.packed = s.fs, s.file, s.ends[0], s.packed
 	var last [sha256.Size]byte
-	var others []uint64
 	for {
 		body, err := records.Next()
 		if err != nil {
@@ -72,51 +85,32 @@ func (s *Store) readIndex(path string) {
 			case Read:
 				loaded.readings[item.Source] = loaded.Len()
 			case Word:
-				others = append(others, loaded.Len())
+				loaded.unread = append(loaded.unread, loaded.Len())
 			}
 		}
 		last, loaded.indexEnd = c.Last, records.End
 	}
-	if item, err := loaded.Get(loaded.Len()); err != nil || item.Digest != last {
-		return
+	if item, err := loaded.Get(loaded.Len()); err == nil && item.Digest == last {
+		*s = *loaded
 	}
-	for _, handle := range others {
-		item, err := loaded.Get(handle)
-		if err != nil {
-			return
-		}
-		loaded.words[item.Text] = handle
-	}
-	loaded.indexed = loaded.Len()
-	*s = *loaded
 }
 
 // WriteIndex brings an index up to date. Every item must be durable, and in the journal.
 func (s *Store) WriteIndex(path string) error {
-	if s.indexed == s.Len() {
+	if len(s.unindexed) == 0 {
 		return nil
 	}
-	c := chunk{Version: indexVersion}
-	for handle := s.indexed + 1; handle <= s.Len(); handle++ {
-		item, err := s.Get(handle)
-		if err != nil {
-			return err
-		}
-		entry := listed{End: s.ends[handle]}
-		if !item.Erased {
-			entry.Kind = item.Kind
-		}
-		if len(item.Sources) > 0 {
-			entry.Source = item.Sources[0]
-		}
-		c.Items, c.Last = append(c.Items, entry), item.Digest
+	last, err := s.Get(s.Len())
+	if err != nil {
+		return err
 	}
+	c := chunk{indexVersion, s.unindexed, last.Digest}
 	file, err := logfile.Continue(s.fs, path, s.indexEnd)
 	if err != nil {
 		return err
 	}
 	if err = errors.Join(file.Write(logfile.Append(nil, chunkCodec.Append(nil, &c))), file.Close()); err == nil {
-		s.indexed, s.indexEnd = s.Len(), file.End()
+		s.unindexed, s.indexEnd = s.unindexed[:0], file.End()
 	}
 	return err
 }
@@ -127,7 +121,10 @@ func (s *Store) Cut(last uint64) error {
 		return errReadOnly
 	}
 	if last < s.Len() {
-		s.ends = s.ends[:last+1]
+		if err := s.unlist(last); err != nil {
+			return err
+		}
+		s.ends, s.recent = s.ends[:last+1], nil
 		for word, handle := range s.words {
 			if handle > last {
 				delete(s.words, word)
@@ -139,8 +136,22 @@ func (s *Store) Cut(last uint64) error {
 			}
 		}
 	}
-	if last < s.indexed {
-		s.indexed, s.indexEnd = 0, 0
-	}
 	return s.log.Cut(s.ends[last])
+}
+
+// unlist takes what follows an item out of the index. If that has some of it already, it is written afresh.
+func (s *Store) unlist(last uint64) error {
+	if cut := s.Len() - last; cut <= uint64(len(s.unindexed)) {
+		s.unindexed = s.unindexed[:uint64(len(s.unindexed))-cut]
+		return nil
+	}
+	s.unindexed, s.indexEnd = nil, 0
+	for handle := uint64(1); handle <= last; handle++ {
+		item, err := s.Get(handle)
+		if err != nil {
+			return err
+		}
+		s.unindexed = append(s.unindexed, listing(&item, s.ends[handle]))
+	}
+	return nil
 }

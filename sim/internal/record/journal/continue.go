@@ -15,6 +15,7 @@ type tail struct {
 	path       string
 	header     header
 	start, end int64 // of its steps
+	steps      int   // their size before compression
 	sealEnd    int64 // zero if it has no seal
 }
 
@@ -30,7 +31,7 @@ func (r *Reader) continueOn(fs logfile.FS, names []string, segment int, latest *
 		return nil, errors.New("the journal has not been read to its end")
 	}
 	t := &r.tail
-	w := &Writer{fs: fs, dir: filepath.Dir(t.path), header: t.header, digest: newDigester(), minimum: cmp.Or(segment, segmentSize)}
+	w := &Writer{fs: fs, dir: filepath.Dir(t.path), header: t.header, minimum: cmp.Or(segment, segmentSize)}
 	if t.sealEnd > 0 && t.end > t.start {
 		// The seal may have been written and never synced, and the next segment must not outlast it.
 		sealed, err := logfile.Continue(fs, t.path, t.sealEnd)
@@ -50,10 +51,11 @@ func (r *Reader) continueOn(fs logfile.FS, names []string, segment int, latest *
 		return nil, err
 	}
 	defer kept.Close()
-	if _, err := io.CopyN(w.digest.sum, kept, t.end); err != nil {
+	w.segment = newSegment(nil)
+	if _, err := io.CopyN(w.segment.sum, kept, t.end); err != nil {
 		return nil, err
 	}
-	w.Names, w.room = newNames(t.header.Names), max(w.minimum, 4*int(t.start))-int(t.end-t.start)
-	w.file, err = logfile.Continue(fs, t.path, t.end)
+	w.Names, w.room = newNames(t.header.Names), max(w.minimum, 2*latest.size())-t.steps
+	w.segment.file, err = logfile.Continue(fs, t.path, t.end)
 	return w, err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"testing"
 
 	"github.com/orrery/orrery/internal/logfile/faultfs"
@@ -15,7 +16,9 @@ const smallSegment = 1
 
 func entriesOf(tick uint64) []byte { return bytes.Repeat([]byte{byte(tick)}, 300+int(tick)) }
 
-func checkpointOf(tick uint64) *Checkpoint { return &Checkpoint{Tick: tick, State: []byte("{}")} }
+func checkpointOf(tick uint64) *Checkpoint {
+	return &Checkpoint{Tick: tick, State: []byte("{}"), Columns: map[string][]byte{"grows": entriesOf(tick), "shrinks": make([]byte, 200-tick), fmt.Sprint(tick % 3): {1}}}
+}
 
 // script writes a journal as a run does, and knows what it has been told is durable.
 type script struct {
@@ -52,6 +55,34 @@ func (s *script) write(w *Writer, ticks int) (failed error) {
 	return failed
 }
 
+func check(c *Checkpoint) error {
+	if !reflect.DeepEqual(c, checkpointOf(c.Tick)) {
+		return fmt.Errorf("the checkpoint of tick %d is not as it was written", c.Tick)
+	}
+	return nil
+}
+
+func TestEveryTickIsReachedFromTheCheckpointBeforeIt(t *testing.T) {
+	const ticks = 190 // so that several whole checkpoints lie among the others
+	dir, s := t.TempDir(), &script{}
+	w, err := Create(dir, 1, nil, smallSegment, checkpointOf(0))
+	if err == nil {
+		err = s.write(w, ticks)
+	}
+	if segments, _ := segmentsIn(dir); err != nil || len(segments) < 2*wholeEvery {
+		t.Fatal(len(segments), err)
+	}
+	for tick := range uint64(ticks + 1) {
+		r, err := Open(dir, tick)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := errors.Join(check(&r.First), r.Close()); err != nil || r.First.Tick > tick || r.First.Tick+4 < tick {
+			t.Errorf("tick %d is reached from tick %d: %v", tick, r.First.Tick, err)
+		}
+	}
+}
+
 // read checks that the journal is a whole prefix of what was written, with all that is durable.
 func (s *script) read() (*Reader, error) {
 	r, err := Open(s.Dir, 0)
@@ -59,6 +90,7 @@ func (s *script) read() (*Reader, error) {
 		return nil, err
 	}
 	defer r.Close()
+	r.OnCheckpoint = check
 	for tick := uint64(0); ; tick++ {
 		step, err := r.Next()
 		switch {
@@ -137,7 +169,7 @@ func (s *script) tearAndCarryOn() error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(w.file.Write([]byte{1, 2, 3}), w.Abandon()); err != nil {
+	if err := errors.Join(w.segment.file.Write([]byte{1, 2, 3}), w.Abandon()); err != nil {
 		return err
 	}
 	return s.carryOn(2)

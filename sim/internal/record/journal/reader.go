@@ -2,12 +2,14 @@ package journal
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,18 +30,35 @@ type Reader struct {
 	Digest string // of the whole journal; empty if it was never closed
 	Torn   string // where a cut-off record was left out, if one was
 
+	earlier  []string // the segments before the first that was read
 	segments []string // still to read
 	records  *logfile.Reader
 	sum      hash.Hash
 	previous string
 	tick     uint64
 	step     Step
+	plain    []byte // the latest record of steps,
+	steps    cursor // and what is left of it
 	tail     tail
 	lastSize int64 // of the newest segment when it was opened, since a live run goes on adding to it
+
+	checkpoints checkpoints
 }
 
 // Open starts at the last checkpoint that is not after a tick, or at the first.
 func Open(dir string, tick uint64) (*Reader, error) {
+	r, err := OpenSteps(dir, tick)
+	if err != nil {
+		return nil, err
+	}
+	if r.First, err = r.latestCheckpoint(); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// OpenSteps is Open for a reader that needs no state. Of First, only the tick is set.
+func OpenSteps(dir string, tick uint64) (*Reader, error) {
 	names, err := segmentsIn(dir)
 	if err != nil {
 		return nil, err
@@ -48,25 +67,45 @@ func Open(dir string, tick uint64) (*Reader, error) {
 	if !exact {
 		at = max(0, at-1)
 	}
-	newest, err := os.Stat(filepath.Join(dir, names[len(names)-1]))
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = filepath.Join(dir, name)
+	}
+	newest, err := os.Stat(paths[len(paths)-1])
 	if err != nil {
 		return nil, err
 	}
 	for ; ; at-- {
-		r := &Reader{sum: sha256.New(), lastSize: newest.Size()}
-		for _, name := range names[at:] {
-			r.segments = append(r.segments, filepath.Join(dir, name))
-		}
-		err := r.begin(&r.First)
-		if err == nil {
-			r.tick = r.First.Tick
+		r := &Reader{sum: sha256.New(), lastSize: newest.Size(), earlier: paths[:at], segments: paths[at:]}
+		if r.tick, err = r.begin(); err == nil {
+			r.First.Tick = r.tick
 			return r, nil
 		}
 		// A crash can leave the newest segment without its checkpoint.
 		if err = errors.Join(err, r.Close()); !errors.Is(err, logfile.ErrTorn) || at == 0 {
-			return nil, fmt.Errorf("opening %s: %w", filepath.Join(dir, names[at]), err)
+			return nil, fmt.Errorf("opening %s: %w", paths[at], err)
 		}
 	}
+}
+
+// latestCheckpoint decodes the last one read, with those of earlier segments that it stands on.
+func (r *Reader) latestCheckpoint() (Checkpoint, error) {
+	for at := len(r.earlier) - 1; r.checkpoints.needsEarlier(); at-- {
+		if at < 0 {
+			return Checkpoint{}, r.Damage("it stands on an earlier segment, which is missing")
+		}
+		before := Reader{sum: sha256.New(), lastSize: math.MaxInt64, segments: r.earlier[at : at+1]}
+		_, err := before.begin()
+		if err = errors.Join(err, before.Close()); err != nil {
+			return Checkpoint{}, fmt.Errorf("opening %s: %w", r.earlier[at], err)
+		}
+		r.checkpoints.pending = append(before.checkpoints.pending, r.checkpoints.pending...)
+	}
+	c, err := r.checkpoints.decode()
+	if err != nil {
+		return c, r.Damage("%v", err)
+	}
+	return c, nil
 }
 
 // segmentsIn names a journal's segments, of which it has at least one, in order.
@@ -100,48 +139,62 @@ func (r *Reader) Close() error {
 // Damage returns an error that names the latest record.
 func (r *Reader) Damage(format string, args ...any) error { return r.records.Damage(format, args...) }
 
-func (r *Reader) begin(c *Checkpoint) (err error) {
+// begin reads the head of the next segment, and returns the tick of its checkpoint.
+func (r *Reader) begin() (tick uint64, err error) {
 	if err := r.Close(); err != nil {
-		return err
-	}
-	if r.records, err = logfile.Open(r.segments[0]); err != nil {
-		return err
+		return 0, err
 	}
 	path := r.segments[0]
+	if r.records, err = logfile.Open(path); err != nil {
+		return 0, err
+	}
 	if r.segments = r.segments[1:]; len(r.segments) == 0 {
 		r.records.Limit(r.lastSize)
 	}
 	r.sum.Reset()
-	var h header
-	if err := r.expect(headerRecord, &h); err != nil {
-		return err
+	h, err := r.readHeader()
+	if err != nil {
+		return 0, err
 	}
 	if h.Journal > Version {
-		return fmt.Errorf("the journal has format version %d, and this build reads up to %d; upgrade Orrery", h.Journal, Version)
+		return 0, fmt.Errorf("the journal has format version %d, and this build reads up to %d; upgrade Orrery", h.Journal, Version)
 	}
 	if r.previous != "" && h.Previous != r.previous {
-		return r.Damage("it does not follow the segment before; one may be missing")
+		return 0, r.Damage("it does not follow the segment before; one may be missing")
 	}
 	r.Names, r.Equations = newNames(h.Names), h.Equations
-	if err := r.expect(checkpointRecord, c); err != nil {
-		return err
+	body, err := r.expect()
+	if err != nil {
+		return 0, err
+	} else if !isCheckpoint(body) {
+		return 0, r.Damage("a checkpoint belongs here")
+	}
+	if tick, err = r.checkpoints.pass(body); err != nil {
+		return 0, r.Damage("%v", err)
 	}
 	r.tail = tail{path: path, header: h, start: r.records.End, end: r.records.End}
-	return nil
+	return tick, nil
 }
 
-func (r *Reader) expect(kind byte, into any) error {
+func (r *Reader) readHeader() (h header, err error) {
+	body, err := r.expect()
+	if err != nil {
+		return h, err
+	} else if len(body) == 0 || body[0] != headerRecord {
+		return h, r.Damage("a header belongs here")
+	}
+	err = r.decode(body, &h)
+	return h, err
+}
+
+// expect reads a record that must be there.
+func (r *Reader) expect() ([]byte, error) {
 	body, err := r.records.Next()
 	if errors.Is(err, io.EOF) {
-		return logfile.ErrTorn
-	} else if err != nil {
-		return err
+		return nil, logfile.ErrTorn
 	}
 	r.sum.Write(r.records.Raw)
-	if len(body) == 0 || body[0] != kind {
-		return r.Damage("a record of type %c belongs here", kind)
-	}
-	return r.decode(body, into)
+	return body, err
 }
 
 func (r *Reader) decode(body []byte, into any) error {
@@ -175,44 +228,68 @@ func (r *Reader) Next() (*Step, error) {
 	return nil, io.EOF
 }
 
-// record reads one record, and returns it if it is a step.
+// record reads one record or one step of a record, and returns it if it is a step.
 func (r *Reader) record() (*Step, error) {
-	body, err := r.records.Next()
-	if err != nil {
-		return nil, err
+	if len(r.steps.rest) > 0 {
+		length := binary.LittleEndian.Uint32(r.steps.take(4))
+		if int64(length) > int64(len(r.steps.rest)) {
+			return nil, r.Damage("its steps do not fit it")
+		}
+		return r.readStep(r.steps.take(int(length)))
 	}
-	if len(body) > 0 && body[0] == sealRecord {
+	body, err := r.records.Next()
+	switch {
+	case err != nil:
+		return nil, err
+	case len(body) == 0:
+		return nil, r.Damage("it is empty")
+	case body[0] == sealRecord:
 		return nil, r.cross(body)
 	}
 	r.sum.Write(r.records.Raw)
 	switch {
-	case len(body) > 0 && body[0] == checkpointRecord:
-		var c Checkpoint
-		if err := r.decode(body, &c); err != nil {
-			return nil, err
+	case body[0] == stepRecord:
+		return r.readStep(body[1:])
+	case body[0] == stepsRecord:
+		if r.plain, err = decompress(r.plain[:0], body[1:]); err != nil {
+			return nil, r.Damage("%v", err)
 		}
-		return nil, r.checkpoint(&c)
-	case len(body) == 0 || body[0] != stepRecord:
-		return nil, r.Damage("its type is unknown")
+		r.steps = cursor{rest: r.plain}
+		return nil, nil
+	case isCheckpoint(body):
+		tick, err := r.checkpoints.pass(body)
+		if err != nil {
+			return nil, r.Damage("%v", err)
+		}
+		return nil, r.checkpoint(tick)
 	}
-	if err := r.Names.readStep(body, &r.step); err != nil {
+	return nil, r.Damage("its type is unknown")
+}
+
+func (r *Reader) readStep(data []byte) (*Step, error) {
+	if err := r.Names.readStep(data, &r.step); err != nil {
 		return nil, r.Damage("%v", err)
 	}
 	if r.tick++; r.step.Tick != r.tick {
 		return nil, r.Damage("it is of tick %d, where tick %d belongs", r.step.Tick, r.tick)
 	}
-	r.tail.end = r.records.End
+	r.tail.end, r.tail.steps = r.records.End, r.tail.steps+len(data)
 	return &r.step, nil
 }
 
-func (r *Reader) checkpoint(c *Checkpoint) error {
-	if c.Tick != r.tick {
-		return r.Damage("it is a checkpoint of tick %d, after tick %d", c.Tick, r.tick)
+// checkpoint deals with the one just passed.
+func (r *Reader) checkpoint(tick uint64) error {
+	if tick != r.tick {
+		return r.Damage("it is a checkpoint of tick %d, after tick %d", tick, r.tick)
 	}
 	if r.OnCheckpoint == nil {
 		return nil
 	}
-	if err := r.OnCheckpoint(c); err != nil {
+	c, err := r.latestCheckpoint()
+	if err != nil {
+		return err
+	}
+	if err := r.OnCheckpoint(&c); err != nil {
 		return r.Damage("%v", err)
 	}
 	return nil
@@ -236,9 +313,9 @@ func (r *Reader) cross(body []byte) error {
 		}
 		return io.EOF
 	}
-	var c Checkpoint
-	if err := r.begin(&c); err != nil {
+	tick, err := r.begin()
+	if err != nil {
 		return err
 	}
-	return r.checkpoint(&c)
+	return r.checkpoint(tick)
 }

@@ -9,7 +9,6 @@ package journal
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"math"
 
@@ -18,14 +17,19 @@ import (
 )
 
 // Version is the format's.
-const Version = 1
+const Version = 2
 
-// The first byte of a record's body. All but a step are JSON after it.
+// The first byte of a record's body.
 const (
-	headerRecord     = 'H'
-	checkpointRecord = 'C'
-	stepRecord       = 'T'
-	sealRecord       = 'S'
+	headerRecord  = 'H' // JSON
+	wholeRecord   = 'W' // a checkpoint, compressed
+	changesRecord = 'D' // one that stands on the checkpoint before
+	stepsRecord   = 'Z' // steps, compressed together
+	sealRecord    = 'S' // JSON
+
+	// Version 1 has these in place of the compressed ones.
+	jsonCheckpointRecord = 'C'
+	stepRecord           = 'T'
 )
 
 type header struct {
@@ -38,16 +42,6 @@ type header struct {
 type seal struct {
 	Digest string `json:"digest"`
 	Last   bool   `json:"last"`
-}
-
-// Checkpoint is a whole snapshot.
-type Checkpoint struct {
-	Tick     uint64          `json:"tick"`
-	World    world.World     `json:"world"`
-	System   world.System    `json:"system"`
-	Contents uint64          `json:"contents"` // the highest handle so far
-	State    json.RawMessage `json:"state"`
-	Tally    json.RawMessage `json:"tally,omitempty"` // the recorder's counts so far
 }
 
 // Step is one tick.
@@ -72,7 +66,7 @@ type Event struct {
 }
 
 func (n *Names) appendStep(b []byte, s *Step) []byte {
-	b = binary.AppendUvarint(append(b, stepRecord), s.Tick)
+	b = binary.AppendUvarint(b, s.Tick)
 	b = append(binary.LittleEndian.AppendUint64(b, uint64(s.Time)), s.World[:]...)
 
 	e := &s.Event
@@ -95,7 +89,7 @@ func (n *Names) appendStep(b []byte, s *Step) []byte {
 }
 
 func (n *Names) readStep(body []byte, s *Step) error {
-	c := cursor{rest: body[1:]}
+	c := cursor{rest: body}
 	s.Tick, s.Time, s.World = c.uvarint(), int64(c.uint64()), c.hash()
 
 	s.Event = Event{Kind: event.Kind(n.readName(&c))}

@@ -3,7 +3,6 @@ package journal
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -54,8 +53,7 @@ func endsInSeal(path, digest string) (bool, error) {
 	}
 	// A run that was stopped and taken up again has a "last" seal in its middle too.
 	return slices.ContainsFunc([]bool{true, false}, func(last bool) bool {
-		body, _ := json.Marshal(seal{digest, last}) // a string and a bool always encode
-		return bytes.HasSuffix(end, logfile.Append(nil, append([]byte{sealRecord}, body...)))
+		return bytes.HasSuffix(end, jsonRecord(sealRecord, seal{digest, last}))
 	}), nil
 }
 
@@ -65,7 +63,6 @@ func previousSeal(path string) (string, error) {
 		return "", err
 	}
 	r := Reader{records: records, sum: sha256.New()}
-	var h header
-	err = r.expect(headerRecord, &h)
+	h, err := r.readHeader()
 	return h.Previous, errors.Join(err, r.Close())
 }

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"path/filepath"
@@ -11,9 +12,11 @@ import (
 
 const (
 	flushSize = 256 << 10
-	// A segment ends at this size, or at four times its checkpoint's if that is more.
-	// So checkpoints take at most a fifth of a journal, however large the state.
+	// A segment ends when its steps come to this size before compression, or to twice its
+	// checkpoint's if that is more. So checkpoints take a bounded share of a run's time.
 	segmentSize = 8 << 20
+	// A pulse takes long to repeat for its size, so it counts as this share of a segment besides.
+	pulsesInSegment = 2048
 )
 
 // Writer appends to a journal. After an error, read the journal again and use [Reader.Continue].
@@ -25,11 +28,13 @@ type Writer struct {
 	dir     string
 	header  header
 	fs      logfile.FS
-	file    *logfile.Writer
-	digest  *digester
-	buffer  []byte
-	room    int // bytes left in this segment
+	segment *segment
+	steps   []byte // not yet given to the segment, each after its length
+	room    int    // left in this segment
 	minimum int
+
+	columns map[string][]byte // of the latest checkpoint, if this writer wrote it
+	written int               // checkpoints
 }
 
 // Create starts a journal, in an empty folder, at a checkpoint. Zero for
@@ -40,8 +45,8 @@ func Create(dir string, equations int, names []string, segment int, first *Check
 
 func create(fs logfile.FS, dir string, equations int, names []string, segment int, first *Checkpoint) (*Writer, error) {
 	w := &Writer{
-		Names: newNames(names), fs: fs, dir: dir, digest: newDigester(), minimum: cmp.Or(segment, segmentSize),
-		header: header{Journal: Version, Equations: equations, Names: names},
+		Names: newNames(names), fs: fs, dir: dir, minimum: cmp.Or(segment, segmentSize),
+		header: header{Equations: equations, Names: names},
 	}
 	return w, w.begin(first)
 }
@@ -52,54 +57,65 @@ func (w *Writer) begin(c *Checkpoint) error {
 	if err != nil {
 		return err
 	}
-	w.file = file
-	w.digest.take() // the last segment's seal is no part of this one
-	err = errors.Join(w.add(headerRecord, w.header), w.add(checkpointRecord, c))
-	if w.room = max(w.minimum, 4*len(w.buffer)); err == nil {
-		err = w.Flush()
+	w.segment, w.header.Journal = newSegment(file), Version
+	if w.written%wholeEvery == 0 {
+		w.columns = nil
 	}
-	if err != nil {
+	if err := w.checkpoint(jsonRecord(headerRecord, w.header), c); err != nil {
 		return errors.Join(err, file.Close())
 	}
 	return nil
 }
 
-func (w *Writer) add(kind byte, record any) error {
-	body, err := json.Marshal(record)
-	w.buffer = logfile.Append(w.buffer, append([]byte{kind}, body...))
-	return err
+// checkpoint writes one, after some other records.
+func (w *Writer) checkpoint(records []byte, c *Checkpoint) error {
+	records, err := appendCheckpoint(records, c, w.columns)
+	if err = cmp.Or(err, w.Flush()); err != nil {
+		return err
+	}
+	w.columns, w.written, w.room = c.Columns, w.written+1, max(w.minimum, 2*c.size())
+	return w.segment.write(records)
+}
+
+func jsonRecord[T header | seal](kind byte, record T) []byte {
+	body, _ := json.Marshal(record) // plain values, which always encode
+	return logfile.Append(nil, append([]byte{kind}, body...))
 }
 
 // Write appends a tick.
 func (w *Writer) Write(s *Step) error {
-	start := len(w.buffer)
-	w.buffer = w.Names.appendStep(logfile.Begin(w.buffer), s)
-	logfile.End(w.buffer, start)
-	w.room -= len(w.buffer) - start
-	if len(w.buffer) >= flushSize {
-		return w.Flush()
+	start := len(w.steps)
+	w.steps = w.Names.appendStep(append(w.steps, 0, 0, 0, 0), s)
+	binary.LittleEndian.PutUint32(w.steps[start:], uint32(len(w.steps)-start-4))
+	w.room -= len(w.steps) - start
+	if len(w.steps) >= flushSize {
+		return w.startFlush()
 	}
 	return nil
 }
 
-// Flush hands what has been written to the operating system.
-func (w *Writer) Flush() error {
+// CountPulses notes that so many of the segment's ticks had a pulse.
+func (w *Writer) CountPulses(pulses uint64) { w.room -= int(pulses) * (w.minimum / pulsesInSegment) }
+
+func (w *Writer) startFlush() (err error) {
 	if w.BeforeFlush != nil {
 		if err := w.BeforeFlush(); err != nil {
 			return err
 		}
 	}
-	err := w.file.Write(w.buffer)
-	w.buffer = w.digest.swap(w.buffer)
+	w.steps, err = w.segment.startSteps(w.steps)
 	return err
 }
+
+// Flush hands what has been written to the operating system.
+func (w *Writer) Flush() error { return cmp.Or(w.startFlush(), w.segment.wait()) }
 
 // Sync makes every tick written so far durable.
 func (w *Writer) Sync() error {
 	if err := w.Flush(); err != nil {
 		return err
 	}
-	return w.file.Sync()
+	return w.segment.file.Sync()
 }
 
 // SyncFolder makes the names of a folder's files durable.
@@ -119,17 +135,21 @@ func (w *Writer) Roll(c *Checkpoint) error {
 // Close ends the journal with a checkpoint of the latest tick, and returns the
 // digest of all of it.
 func (w *Writer) Close(c *Checkpoint) (digest string, err error) {
-	err = errors.Join(w.add(checkpointRecord, c), w.seal(true))
+	if err := w.checkpoint(nil, c); err != nil {
+		return "", errors.Join(err, w.segment.close())
+	}
+	err = w.seal(true)
 	return w.header.Previous, err
 }
 
 // Abandon closes the journal without a seal, as a crash would leave it.
-func (w *Writer) Abandon() error { return errors.Join(w.Flush(), w.file.Close()) }
+func (w *Writer) Abandon() error { return errors.Join(w.Flush(), w.segment.close()) }
 
 func (w *Writer) seal(last bool) error {
-	if err := w.Flush(); err != nil {
-		return errors.Join(err, w.file.Close())
+	err := w.Flush()
+	if err == nil {
+		w.header.Previous = w.segment.digest()
+		err = cmp.Or(w.segment.write(jsonRecord(sealRecord, seal{w.header.Previous, last})), w.segment.file.Sync())
 	}
-	w.header.Previous = w.digest.take()
-	return errors.Join(w.add(sealRecord, seal{w.header.Previous, last}), w.Sync(), w.file.Close())
+	return errors.Join(err, w.segment.close())
 }
