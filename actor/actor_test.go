@@ -25,7 +25,7 @@ import (
 // If this id changes, so do those of earlier runs: give the new behaviour a parameter, or raise Equations. CI also runs this
 // with fused multiply-add allowed, and on arm64.
 func TestOneWorldOnEveryProcessorAndBackend(t *testing.T) {
-	const want = "1d241e4fd1c8fb5a7a596573dcd145ec35a4c6a02a1e2611cdf9d16a1fc03dac"
+	const want = "6eacf867700f583f49ee7ff89198a58612dc888c4efcdf1b32d5c5bd78bb06c5"
 	for _, backend := range []kernels.Backend{kernels.Scalar, kernels.Auto} {
 		l := actortest.BornAs(t, actor.Domain(), actortest.ConfigOf(t), backend)
 		if l.Day(); l.Seal().ID.String() != want {

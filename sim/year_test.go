@@ -2,7 +2,6 @@ package sim_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -12,7 +11,6 @@ import (
 	"github.com/orrery/orrery/internal/testenv"
 	"github.com/orrery/orrery/sim"
 	"github.com/orrery/orrery/sim/event"
-	"github.com/orrery/orrery/sim/internal/record"
 	"github.com/orrery/orrery/sim/internal/simtest"
 )
 
@@ -26,12 +24,11 @@ func TestMemoryStaysInProportionToWhatIsStored(t *testing.T) {
 			events = append(events, event.Event{Time: at, Kind: event.Message, ID: fmt.Sprint("m", len(events)), From: fmt.Sprint("Caller", day%40), Text: fmt.Sprintf(text, day)})
 		}
 	}
-	setup := simtest.TalkSetup(t, "pulse.timeout=30", "schedule.shortest_rest=30m", "schedule.longest_rest=2h", fmt.Sprint("run.tail=", 24*days, "h"))
+	setup := simtest.TalkSetup(t, "pulse.timeout=30", "schedule.shortest_rest=30m", "schedule.longest_rest=2h", "schedule.deep_silence=0", fmt.Sprint("run.tail=", 24*days, "h"))
 	setup.Tools = []sim.SimulatedTool{{Name: "weigh", Description: "Weigh a crate.", Results: []sim.ToolResult{{Text: "It is heavy."}}}}
 
 	dir := filepath.Join(t.TempDir(), "run")
-	type sample struct{ heap, stored int64 }
-	var samples []sample
+	var samples []int64
 	marks := []int{days / 3, days, 2*days - 2}
 	summary := simtest.Must(sim.Run(t.Context(), dir, setup, &events, sim.Options{OnTick: func(s *actor.State) {
 		if len(samples) == len(marks) || s.Time().Before(simtest.Start.AddDate(0, 0, marks[len(samples)])) {
@@ -41,18 +38,19 @@ func TestMemoryStaysInProportionToWhatIsStored(t *testing.T) {
 		runtime.GC()
 		runtime.GC() // pools are emptied in two
 		runtime.ReadMemStats(&stats)
-		samples = append(samples, sample{int64(stats.HeapAlloc), simtest.Must(os.Stat(filepath.Join(dir, record.JournalDir, "content.log"))).Size()})
+		samples = append(samples, int64(stats.HeapAlloc))
 	}}))
 	if summary.Failures > 0 || summary.ToolCalls < uint64(days) {
 		t.Fatalf("%+v", summary)
 	}
 	early, late, silent := samples[0], samples[1], samples[2]
-	t.Logf("heap and stored bytes after %v days: %v", marks, samples)
-	const buffers = 4 << 20 // of the tables, which fill up and are then written
-	if grown, stored := late.heap-early.heap, late.stored-early.stored; grown > 2*stored+buffers {
-		t.Errorf("the heap grew by %d bytes while %d were stored", grown, stored)
+	t.Logf("bytes of heap after %v days: %v", marks, samples)
+	const buffers = 4 << 20     // of the tables, which fill up and are then written
+	const perMessage = 14 << 10 // twice the bytes of the texts and vectors that one leaves
+	if grown, messages := late-early, int64(3*(marks[1]-marks[0])); grown > perMessage*messages+buffers {
+		t.Errorf("the heap grew by %d bytes for %d messages", grown, messages)
 	}
-	if grown := silent.heap - late.heap; grown > buffers {
+	if grown := silent - late; grown > buffers {
 		t.Errorf("the heap grew by %d bytes in silence", grown)
 	}
 }

@@ -147,19 +147,7 @@ func noteRecall(d *mechanism.Draft) {
 	recalls := Slot.State(s).Recalls
 	Access(d, recalls)
 	reinstate(s, recalls)
-	var count, omega, stress float64
-	for i := range recalls {
-		if r := &recalls[i]; r.Field == MemoryField {
-			encoded := &PointOf(s, r).Encoded
-			count, omega, stress = count+1, omega+float64(encoded.Omega), stress+float64(encoded.Stress)
-		}
-	}
-	if p := sentinel.Slot.Params(s); count > 0 && p.Enabled {
-		sentinel.Drive(s, p.Echo*(omega/count-sentinel.Slot.State(s).Omega))
-		if in := inner.Of(s); stress/count > in.Stress() {
-			in.Nudge(inner.HeardStress, p.Echo*(stress/count-in.Stress()))
-		}
-	}
+	echo(s, recalls)
 }
 
 // reinstate draws attention back to the best memory that was recalled on purpose. Those that

@@ -30,6 +30,7 @@ import (
 type Params struct {
 	ShortestRest float64 `yaml:"shortest_rest" default:"60" range:"0.001,2592000" unit:"s" doc:"time between ticks soon after an event, when not ACTIVE"`
 	LongestRest  float64 `yaml:"longest_rest" default:"1800" range:"0.001,2592000" unit:"s" doc:"time between ticks in a long silence"`
+	DeepSilence  float64 `yaml:"deep_silence" default:"2592000" was:"0" range:"0,4000000000" unit:"s" doc:"silence after which each sleep lasts whole days longer, by an eighth of the silence so far; 0 for never"`
 }
 
 var slot = mechanism.NewSlot[Params]("schedule", struct{}{})
@@ -49,6 +50,7 @@ func (Params) Mechanism() mechanism.Definition {
 func NextTick(s *mechanism.State) time.Time {
 	p, c := slot.Params(s), &s.Clock
 	seconds := max(p.ShortestRest, min(p.LongestRest, math.Floor(c.Since(c.LastEvent)/8)))
+	seconds += num.Mul(daysSleptThrough(s), day)
 	if c.Mode == mechanism.Active {
 		seconds = untilPulse(s, cadence(s))
 	}
@@ -60,6 +62,18 @@ func NextTick(s *mechanism.State) time.Time {
 		return time.Unix(0, at).UTC()
 	}
 	return s.Time().Add(time.Duration(math.Ceil(num.Mul(seconds, 1e9))))
+}
+
+const day = 24 * 3600
+
+// daysSleptThrough lets years of silence pass in a few thousand ticks. The days are whole and
+// come after the night's work, so the actor wakes at its usual hour and lives the next day in full.
+func daysSleptThrough(s *mechanism.State) float64 {
+	deep, c, night := slot.Params(s).DeepSilence, &s.Clock, sleep.Slot.State(s)
+	if c.Mode != mechanism.Asleep || !night.Consolidated || deep == 0 || c.Since(c.LastEvent) < deep || c.Since(night.Start) >= day {
+		return 0
+	}
+	return math.Floor(min(c.Since(c.LastEvent)/8, float64(math.MaxInt64-max(c.Time, 0))/2e9) / day)
 }
 
 // untilPulse is the time left of a cadence. If none is, the pulse that was due has failed, and the cadence starts again.

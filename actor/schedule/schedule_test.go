@@ -1,10 +1,12 @@
 package schedule_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/orrery/orrery/actor/internal/actortest"
+	"github.com/orrery/orrery/actor/mechanism"
 	"github.com/orrery/orrery/actor/pulse"
 )
 
@@ -27,4 +29,23 @@ func TestModesAndCadences(t *testing.T) {
 	expect("SLEEP", 29) // past 23:00, local time
 	l.Hear(0, actortest.About(1, 2))
 	expect("ACTIVE", 30)
+}
+
+func TestYearsOfSilenceTakeFewTicks(t *testing.T) {
+	const day = 24 * time.Hour
+	usual, thinned := actortest.Born(t, "schedule.deep_silence", "0"), actortest.Born(t)
+	usual.Wait(30 * day)
+	thinned.Wait(30 * day)
+	if a, b := usual.State(), thinned.State(); a.Clock != b.Clock || !slices.Equal(a.Values(nil), b.Values(nil)) {
+		t.Errorf("the first month differs: %+v and %+v", a.Clock, b.Clock)
+	}
+	thinned.Wait(49 * 365 * day)
+	if ticks := thinned.State().Clock.Tick; ticks > 5000 {
+		t.Errorf("49 years take %d ticks", ticks)
+	}
+	thinned.Hear(time.Second, actortest.About(1, 1))
+	if thinned.State().Clock.Mode != mechanism.Active {
+		t.Error("a message does not wake it")
+	}
+	thinned.Expect("fatigue", 0, 0.7)
 }

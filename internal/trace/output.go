@@ -5,6 +5,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
+
+	"github.com/orrery/orrery/internal/compress"
 )
 
 // Format is the version of the tables' layout. It rises when a column changes
@@ -14,15 +16,20 @@ const Format = 1
 const (
 	formatKey = "orrery.format"
 	groupRows = 1 << 16
+	// The ticks table is wide, and a row group is held in memory until it ends.
+	tickGroupRows = 1 << 14
 	// A row group of wide rows, such as those with vectors, ends at this size.
-	groupBytes = 16 << 20
+	groupBytes = 4 << 20
 )
 
-var codec = &zstd.Codec{Level: zstd.SpeedFastest}
+// codec is the library's zstd, without the 16 MB that each of its own encoders takes.
+type codec struct{ *zstd.Codec }
+
+func (codec) Encode(dst, src []byte) ([]byte, error) { return compress.Append(dst[:0], src), nil }
 
 func writerOptions(more ...parquet.WriterOption) []parquet.WriterOption {
 	return append([]parquet.WriterOption{
-		parquet.Compression(codec),
+		parquet.Compression(codec{new(zstd.Codec)}),
 		parquet.KeyValueMetadata(formatKey, strconv.Itoa(Format)),
 		parquet.PageBufferSize(128 << 10),
 		parquet.WriteBufferSize(256 << 10),

@@ -94,7 +94,7 @@ func (e *tickEncoder) encode(b *tickBatch) error {
 	if e.rows += b.n; e.rows%tickPageRows != 0 {
 		return nil
 	}
-	if err := e.endPage(tickPageRows); err != nil || e.rows%groupRows != 0 {
+	if err := e.endPage(tickPageRows); err != nil || e.rows%tickGroupRows != 0 {
 		return err
 	}
 	return e.writer.Flush()

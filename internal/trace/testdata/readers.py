@@ -48,7 +48,7 @@ assert [f"{field.name} {field.type}" for field in table.schema] == [
 assert table["stress"].to_pylist() == [i / 3 for i in range(rows)]
 assert table["pulse"].to_pylist() == [i % 7 == 0 for i in range(rows)]
 assert table["world"][rows - 1].as_py() == hashlib.sha256(b"%d" % (rows - 1)).hexdigest()
-assert pq.read_metadata(ticks).num_row_groups == 2
+assert pq.read_metadata(ticks).num_row_groups == 5
 assert pq.read_metadata(ticks).row_group(0).column(8).compression == "ZSTD"
 assert pl.DataFrame(table).equals(pl.read_parquet(ticks))
 # Filters use the files' statistics, so wrong ones would lose rows.

@@ -9,7 +9,8 @@ import (
 // that are given together differ a little in mass, by the mood in which each was formed.
 const outweighs = 1.25
 
-// Identity says who the actor is: the scenario's first premise, until that is archived or the heaviest
+// Identity is Helix's identity preamble, which says who the actor is:
+// the scenario's first premise, until that is archived or the heaviest
 // premise has outweighed it. The handle is that of the text, or zero if the actor does not hold it in memory.
 func (l *Lookup) Identity(heaviest uint64, first string) (text string, handle uint64) {
 	if heaviest == 0 {

@@ -9,9 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/klauspost/compress/zstd"
-
 	"github.com/orrery/orrery/actor/mechanism"
+	"github.com/orrery/orrery/internal/compress"
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/logfile"
 	"github.com/orrery/orrery/internal/testenv"
@@ -70,17 +69,15 @@ func records(data []byte) (all [][]byte) {
 	return all
 }
 
-var encoder, decoder = simtest.Must(zstd.NewWriter(nil)), simtest.Must(zstd.NewReader(nil))
-
 // stepsIn returns the steps of a record, each after its length, or nil if it is of another type.
 func stepsIn(record []byte) []byte {
 	if record[logfile.Header] != 'Z' {
 		return nil
 	}
-	return simtest.Must(decoder.DecodeAll(record[logfile.Header+1:], nil))
+	return simtest.Must(compress.AppendPlain(nil, record[logfile.Header+1:]))
 }
 
-func recordOf(steps []byte) []byte { return logfile.Append(nil, encoder.EncodeAll(steps, []byte{'Z'})) }
+func recordOf(steps []byte) []byte { return logfile.Append(nil, compress.Append([]byte{'Z'}, steps)) }
 
 // tickByTick is records with a record for each step, as a live run writes them.
 func tickByTick(data []byte) (all [][]byte) {

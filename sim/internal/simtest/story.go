@@ -16,8 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/klauspost/compress/zstd"
-
+	"github.com/orrery/orrery/internal/compress"
 	"github.com/orrery/orrery/internal/logfile"
 	"github.com/orrery/orrery/internal/testenv"
 	"github.com/orrery/orrery/internal/trace"
@@ -85,12 +84,10 @@ func plainly(path string) []byte {
 	if !strings.HasPrefix(filepath.Base(path), "ticks-") {
 		return data
 	}
-	decoder := Must(zstd.NewReader(nil))
-	defer decoder.Close()
 	records := logfile.NewReader(path, bytes.NewReader(data), int64(len(data)))
 	for body, err := records.Next(); err == nil; body, err = records.Next() {
 		if at := bytes.Index(body, []byte("\x28\xb5\x2f\xfd")); at >= 0 {
-			data = Must(decoder.DecodeAll(body[at:], data))
+			data = Must(compress.AppendPlain(data, body[at:]))
 		}
 	}
 	return data

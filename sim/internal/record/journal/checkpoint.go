@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/orrery/orrery/internal/compress"
 	"github.com/orrery/orrery/internal/logfile"
 	"github.com/orrery/orrery/sim/world"
 )
@@ -51,7 +52,7 @@ func appendCheckpoint(dst []byte, c *Checkpoint, before map[string][]byte) ([]by
 		kind = wholeRecord
 	}
 	start := len(dst)
-	dst = compress(binary.AppendUvarint(append(logfile.Begin(dst), kind), c.Tick), plain)
+	dst = compress.Append(binary.AppendUvarint(append(logfile.Begin(dst), kind), c.Tick), plain)
 	logfile.End(dst, start)
 	return dst, err
 }
@@ -92,7 +93,7 @@ func (k *checkpoints) decode() (Checkpoint, error) {
 	for ; len(k.pending) > 0; k.pending = k.pending[1:] {
 		c := cursor{rest: k.pending[0][1:]}
 		c.uvarint()
-		plain, err := decompress(spare[:0], c.rest)
+		plain, err := compress.AppendPlain(spare[:0], c.rest)
 		if err != nil {
 			return Checkpoint{}, err
 		}

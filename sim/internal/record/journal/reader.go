@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/orrery/orrery/internal/compress"
 	"github.com/orrery/orrery/internal/logfile"
 )
 
@@ -251,7 +252,7 @@ func (r *Reader) record() (*Step, error) {
 	case body[0] == stepRecord:
 		return r.readStep(body[1:])
 	case body[0] == stepsRecord:
-		if r.plain, err = decompress(r.plain[:0], body[1:]); err != nil {
+		if r.plain, err = compress.AppendPlain(r.plain[:0], body[1:]); err != nil {
 			return nil, r.Damage("%v", err)
 		}
 		r.steps = cursor{rest: r.plain}

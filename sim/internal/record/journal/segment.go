@@ -6,6 +6,7 @@ import (
 	"hash"
 	"sync"
 
+	"github.com/orrery/orrery/internal/compress"
 	"github.com/orrery/orrery/internal/logfile"
 )
 
@@ -49,7 +50,7 @@ func (s *segment) startSteps(steps []byte) ([]byte, error) {
 	spent := s.steps
 	s.steps = steps
 	s.busy.Go(func() {
-		s.record = compress(append(logfile.Begin(s.record[:0]), stepsRecord), steps)
+		s.record = compress.Append(append(logfile.Begin(s.record[:0]), stepsRecord), steps)
 		logfile.End(s.record, 0)
 		s.put(s.record)
 	})
