@@ -239,6 +239,9 @@ func (r *recall) belief(b *store.Belief, t triple, own []*store.Element, denied 
 		Support: b.Support.Score, Opposition: b.Opposition.Score,
 		Score: upkeep.Accessibility(own), // disuse lowers its rank, never its status
 	}
+	if b.Doubt.Status != "" {
+		item.Note = inDoubt(b.Doubt)
+	}
 	if denied {
 		item.Support, item.Opposition = item.Opposition, item.Support
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/orrery/orrery/nexus/internal/schema"
 	"github.com/orrery/orrery/nexus/internal/store"
-	"github.com/orrery/orrery/nexus/internal/upkeep"
 )
 
 // An Experience or a Skill is like the action if it has this share of its words,
@@ -228,25 +227,21 @@ func (r *recall) describeLesson(item *Item, e *store.Element) error {
 			item.Note += " and unproven"
 		}
 	}
-	kept, err := upkeep.KeptAt(r.v, e.ID)
-	if err != nil {
-		return err
-	}
 	// A stored summary cannot vouch for itself, so its roots are checked as it is read.
-	ancestors, err := r.v.Ancestors(e.ID)
-	for _, id := range ancestors {
-		root, err := r.v.Get(id)
-		if err != nil {
-			return err
-		}
-		if root.UpdatedSeq < kept {
-			continue // the review took it into account
-		}
-		if root.State == store.Purged || root.State == store.Tombstoned ||
-			slices.Contains([]string{store.StatusRetracted, store.StatusSuperseded, store.StatusCorrected}, root.Status) {
-			item.Note = strings.TrimPrefix(item.Note+", in need of review since "+id.String()+" changed", ", ")
-			break
-		}
+	validity, err := r.v.Validity(e, r.Time)
+	if validity.Status != store.Current {
+		item.Note = strings.TrimPrefix(item.Note+", "+inDoubt(validity), ", ")
 	}
 	return err
+}
+
+// inDoubt says why something that is not current cannot be relied on.
+func inDoubt(v store.Validity) string {
+	switch v.Reason {
+	case "no_recorded_source":
+		return "unverifiable, since " + v.Source.String() + " is inferred from nothing on record"
+	case "identity_withdrawn":
+		return "in need of review since " + v.Source.String() + " was written under a merge that has been withdrawn"
+	}
+	return "in need of review since " + v.Source.String() + " changed"
 }

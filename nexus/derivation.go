@@ -6,11 +6,8 @@ import (
 	"github.com/orrery/orrery/nexus/internal/store"
 )
 
-// derivedClass is the Evidence class of a text that was made from other memories.
-const derivedClass = "derived_result"
-
 // unsaid reports whether Evidence of a class is no part of any conversation.
-func unsaid(class string) bool { return class == traceClass || class == derivedClass }
+func unsaid(class string) bool { return class == traceClass || class == store.DerivedResult }
 
 // derivation records what new Evidence was made from, so that it is erased with
 // that, and never counts as a second witness beside it.

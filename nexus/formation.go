@@ -74,7 +74,7 @@ func (f *formation) capture(in *intent) (*intakeRow, error) {
 		e.Class, e.MediaType = traceClass, "application/json"
 		e.Payload = map[string]any{"text": in.searchText(), "experience": in.Experience}
 	case in.Sources != nil:
-		e.Class = derivedClass
+		e.Class = store.DerivedResult
 	case in.Perceived:
 		e.Class = "observation"
 	}

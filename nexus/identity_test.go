@@ -2,9 +2,11 @@ package nexus_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/orrery/orrery/nexus"
+	"github.com/orrery/orrery/nexus/internal/kiperr"
 )
 
 // placed embeds some names as given, and all else as nothing.
@@ -48,4 +50,41 @@ func TestLikingAndDislikingNeverMerge(t *testing.T) {
 	if reviews := b.reviews(); len(reviews) != 1 || b.Settle(t.Context(), onDay(2), reviews[0].ID, "merge") == nil {
 		t.Errorf("%+v", reviews)
 	}
+}
+
+func TestAMistakenMergeIsWithdrawn(t *testing.T) {
+	b := openBrain(t, nexus.Options{})
+	b.hear(1, "Jon", "I live in Oslo.")
+	b.hear(1, "John", "I own a canoe.")
+	const jon, john = "C-1", "C-3"
+	b.kml(`MERGE CONCEPT "` + john + `" INTO "` + jon + `"`)
+	meanwhile := b.hear(2, "John", "I like herring.")
+	b.hear(2, "Bo", "I like tea.")
+	b.expect(nexus.Query{Text: "Does Jon like herring?"}, "accepted: Jon likes herring")
+
+	if _, err := b.Unmerge(t.Context(), onDay(3), nexus.Unmerging{Concept: john, IdentityVersion: 1}); kiperr.CodeOf(err) != kiperr.VersionConflict {
+		t.Errorf("with an old version: %v", err)
+	}
+	doubted := succeed(b.Unmerge(t.Context(), onDay(3), nexus.Unmerging{Concept: john, IdentityVersion: 3, Reason: meanwhile.ID}))(t)
+	if !slices.Equal(doubted, []string{meanwhile.Claims[0].Assertion}) {
+		t.Errorf("in doubt: %v", doubted)
+	}
+	if _, err := b.Unmerge(t.Context(), onDay(3), nexus.Unmerging{Concept: john}); kiperr.CodeOf(err) != kiperr.InvalidLifecycleTransition {
+		t.Errorf("a second time: %v", err)
+	}
+	for question, want := range (answers{
+		"Where does John live?": "insufficient", "Where does Jon live?": "accepted: Jon lives in Oslo", "What does John own?": "accepted: John owns a canoe",
+		"Does Jon like herring?": "uncertain: Jon likes herring", "Does Bo like tea?": "accepted: Bo likes tea",
+	}) {
+		b.expect(nexus.Query{Text: question}, want)
+	}
+	b.expect(nexus.Query{Text: "Does Jon like herring?", AsOf: meanwhile.Seq}, "accepted: Jon likes herring")
+
+	b.night(3)
+	reviews := slices.DeleteFunc(b.reviews(), func(r nexus.Review) bool { return r.Kind != "stale" })
+	if len(reviews) != 1 || reviews[0].Subjects[0].ID != doubted[0] {
+		t.Fatalf("%+v", reviews)
+	}
+	succeed(0, b.Settle(t.Context(), onDay(4), reviews[0].ID, "keep"))(t)
+	b.expect(nexus.Query{Text: "Does Jon like herring?"}, "accepted: Jon likes herring")
 }

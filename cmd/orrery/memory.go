@@ -22,7 +22,7 @@ func memoryCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(memoryObserve(), memoryRecall(), memoryRevise(), memoryFeedback(), memoryForget(), memoryProcess())
-	cmd.AddCommand(memoryMaintain(), memoryResume(), memoryReview(), memoryUsed(), memoryWatch(), memorySkill())
+	cmd.AddCommand(memoryMaintain(), memoryResume(), memoryReview(), memoryUnmerge(), memoryUsed(), memoryWatch(), memorySkill())
 	return cmd
 }
 

@@ -153,3 +153,19 @@ func memoryReview() *cobra.Command {
 		})
 	return upkeepGroup("review", "See and answer what maintenance may not settle by itself", list, settle)
 }
+
+func memoryUnmerge() *cobra.Command {
+	var u nexus.Unmerging
+	cmd := upkeepCommand("unmerge CONCEPT", "Withdraw a mistaken merge, and put in doubt what was written under it",
+		"unmerge --store mem C-3", app.MemoryMaintain, func(c *maintenanceRun) (any, error) {
+			u.Concept = c.args[0]
+			doubted, err := c.Unmerge(c.ctx, c.now, u)
+			if c.say("%s stands for itself again.", u.Concept); len(doubted) > 0 {
+				c.say("In doubt: %s. Run `orrery memory maintain` to open their reviews.", strings.Join(doubted, ", "))
+			}
+			return map[string]any{"concept": u.Concept, "needs_review": doubted}, err
+		})
+	cmd.Flags().StringVar(&u.Reason, "reason", "", "the `receipt` of an observation that shows the mistake")
+	cmd.Flags().Int64Var(&u.IdentityVersion, "identity-version", 0, "do nothing unless this is still the identity_version of a projection's basis")
+	return cmd
+}

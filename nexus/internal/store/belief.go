@@ -39,6 +39,10 @@ type Belief struct {
 	Temporal        Temporal    `json:"temporal"`
 	Policy          Policy      `json:"policy"`
 	Explanation     Explanation `json:"explanation"`
+	// Rivals are the Propositions of other values that have support, where the subject can have only one.
+	Rivals []ID `json:"conflict_refs,omitempty"`
+	// Doubt says why the belief is Uncertain although its scores would settle it.
+	Doubt Validity `json:"-"`
 }
 
 // Side is the case for a triple, or against it.

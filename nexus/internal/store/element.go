@@ -127,11 +127,12 @@ type Origin struct {
 
 // Governance is the part of an element that no content can write.
 type Governance struct {
-	Classification   string   `json:"classification,omitzero"`
-	Inherited        []string `json:"inherited,omitempty"`         // its sources' classifications
-	AuthorityLineage []ID     `json:"authority_lineage,omitempty"` // what it was made from when created
-	Purged           bool     `json:"purged,omitzero"`
-	PayloadPurged    bool     `json:"payload_purged,omitzero"`
+	Classification   string       `json:"classification,omitzero"`
+	Inherited        []string     `json:"inherited,omitempty"`         // its sources' classifications
+	AuthorityLineage []ID         `json:"authority_lineage,omitempty"` // what it was made from when created
+	Purged           bool         `json:"purged,omitzero"`
+	PayloadPurged    bool         `json:"payload_purged,omitzero"`
+	Withdrawals      []Withdrawal `json:"withdrawals,omitempty"` // of a Concept's merges
 }
 
 // Retention says how long to keep an element.
@@ -225,7 +226,7 @@ func (e *Element) Clone() *Element {
 		*ids = slices.Clone(*ids)
 	}
 	c.Links, c.Aliases = slices.Clone(e.Links), slices.Clone(e.Aliases)
-	c.Governance.Inherited = slices.Clone(e.Governance.Inherited)
+	c.Governance.Inherited, c.Governance.Withdrawals = slices.Clone(e.Governance.Inherited), slices.Clone(e.Governance.Withdrawals)
 	c.Attributes, c.Payload = cloneMap(e.Attributes), cloneValue(e.Payload)
 	if e.Confidence != nil {
 		c.Confidence = new(*e.Confidence)

@@ -33,6 +33,7 @@ func appendBody(b []byte, e *Element) ([]byte, error) {
 		o.ids("authority_lineage", g.AuthorityLineage)
 		o.value("purged", g.Purged, true)
 		o.value("payload_purged", g.PayloadPurged, true)
+		o.value("withdrawals", len(g.Withdrawals) > 0, &g.Withdrawals)
 	})
 	o.text("client_key", e.ClientKey)
 	o.value("retention", e.Retention != Retention{}, &e.Retention)

@@ -26,6 +26,7 @@ const (
 	OpArchive      Op = "archive"
 	OpTombstone    Op = "tombstone"
 	OpMerge        Op = "merge"
+	OpUnmerge      Op = "unmerge"
 	OpClassify     Op = "classify"
 	OpPurge        Op = "purge"
 	OpPurgePayload Op = "purge_payload"

@@ -98,12 +98,13 @@ func (n naive) belief(t store.Triple, at time.Time, hidden map[store.ID]bool) (s
 	}
 	support, opposition = n.score(pro), n.score(con)
 	const slack = 1e-9
+	unfounded := func(c naiveClaim) bool { return c.Mode == store.ModeInferred && c.cited == nil }
 	switch strong, weak := 0.7-slack, 0.3-slack; {
 	case !anything:
 		status = store.Insufficient
-	case support >= strong && opposition < weak:
+	case n.score(slices.DeleteFunc(pro, unfounded)) >= strong && opposition < weak:
 		status = store.Accepted
-	case opposition >= strong && support < weak:
+	case n.score(slices.DeleteFunc(con, unfounded)) >= strong && support < weak:
 		status = store.Rejected
 	case support >= weak && opposition >= weak:
 		status = store.Contested

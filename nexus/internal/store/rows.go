@@ -159,5 +159,10 @@ func mentions(space int64, e *Element) []mention {
 	if e.MergedInto != 0 {
 		all = append(all, mention{int64(e.MergedInto), fieldCode(byMerge)}, mention{0, space})
 	}
+	for _, w := range e.Governance.Withdrawals {
+		for _, id := range w.Into {
+			all = append(all, mention{int64(id), fieldCode(byMerge)}, mention{0, space})
+		}
+	}
 	return all
 }

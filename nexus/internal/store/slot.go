@@ -121,7 +121,9 @@ func (s *slot) read(proposition *Element) (err error) {
 	for _, a := range assertions {
 		reason := s.projection.excludes(a)
 		if reason == "" || reason == "outside_valid_time" {
-			s.noteBounds(a)
+			if err := s.noteBounds(a); err != nil {
+				return err
+			}
 		}
 		if reason != "" {
 			c.excluded = append(c.excluded, Exclusion{a.ID, reason})
@@ -182,10 +184,11 @@ func (s *slot) project(c *candidate) (b *Belief, err error) {
 	for _, rival := range s.candidates {
 		for _, a := range rival.eligible {
 			if s.functional && rival != c && a.Stance == StanceSupport {
-				opposition = append(opposition, a)
+				opposition, b.Rivals = append(opposition, a), append(b.Rivals, rival.proposition)
 			}
 		}
 	}
+	b.Rivals = slices.Compact(b.Rivals)
 	if b.Support, err = s.weigh(support); err != nil {
 		return nil, err
 	}
@@ -209,5 +212,36 @@ func (s *slot) project(c *candidate) (b *Belief, err error) {
 	if b.Status == Contested && len(opposition) > rejections {
 		b.Uncertainty.Reasons = append(b.Uncertainty.Reasons, "functional_value_conflict")
 	}
-	return b, nil
+	switch b.Status {
+	case Accepted:
+		err = s.verify(b, support)
+	case Rejected:
+		err = s.verify(b, opposition)
+	}
+	return b, err
+}
+
+// verify makes a settled belief Uncertain if its winning side needs an Assertion whose dependencies are not current.
+func (s *slot) verify(b *Belief, side []*Element) error {
+	var current []*Element
+	var doubt Validity
+	for _, a := range side {
+		validity, err := s.view.Validity(a, s.projection.ValidAt)
+		if err != nil {
+			return err
+		}
+		if validity.Status == Current {
+			current = append(current, a)
+		} else {
+			doubt = validity
+		}
+	}
+	if len(current) == len(side) {
+		return nil
+	}
+	rest, err := s.weigh(current)
+	if rest.Score < sufficient {
+		b.Status, b.Doubt, b.Uncertainty = Uncertain, doubt, Uncertainty{"high", []string{"dependency_" + doubt.Status}}
+	}
+	return err
 }

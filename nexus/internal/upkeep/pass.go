@@ -148,6 +148,8 @@ func (p *pass) readStream(progress store.ID, read int64) int64 {
 				p.revised[change.ID] = true
 			case store.OpMerge:
 				p.reopenClaims(change.ID)
+			case store.OpUnmerge:
+				p.flagMisattributed(change.ID)
 			case store.OpPurge:
 				p.selfChanged = true
 			}

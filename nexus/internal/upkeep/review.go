@@ -33,7 +33,7 @@ type Brief struct {
 const (
 	conflictReview  = "review_conflict"
 	identityReview  = "resolve_identity"
-	staleReview     = "review_derived"
+	staleReview     = store.StaleReview
 	retentionReview = "review_retention"
 )
 

@@ -2,9 +2,7 @@ package upkeep
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/orrery/orrery/nexus/internal/schema"
 	"github.com/orrery/orrery/nexus/internal/store"
 )
 
@@ -28,6 +26,18 @@ func (p *pass) flagDependents() {
 	}
 }
 
+// flagMisattributed asks for a review of what was written under a merge that has been withdrawn.
+func (p *pass) flagMisattributed(source store.ID) {
+	p.reopenClaims(source)
+	assertions, err := p.v.Misattributed(source)
+	p.ok(err)
+	for _, a := range assertions {
+		p.propositions[a.Proposition] = true
+		summary := fmt.Sprintf("%s was written while %s was merged, and may be meant for that.", a.ID, source)
+		p.open(staleReview, a.ID.String(), summary, []store.ID{a.ID}, []store.ID{a.ID})
+	}
+}
+
 // reviewable leaves out what has already ended, and what Maintenance rebuilds anyway.
 func reviewable(e *store.Element) bool {
 	switch e.Kind() {
@@ -37,16 +47,4 @@ func reviewable(e *store.Element) bool {
 		return e.State == store.Active && e.Status == store.StatusActive && !ours(e)
 	}
 	return false
-}
-
-// KeptAt returns the commit in which an element's stale review was settled with keep, or zero.
-func KeptAt(v *store.View, id store.ID) (int64, error) {
-	if !slices.ContainsFunc(v.Schema().Symbols(schema.ConceptType), func(s *schema.Symbol) bool { return s.Name == "SleepTask" }) {
-		return 0, nil
-	}
-	tasks, err := v.Find(store.Filter{Type: "SleepTask", Key: staleReview + ":" + id.String(), Limit: 1})
-	if len(tasks) == 0 || !ours(tasks[0]) || attribute(tasks[0], "choice") != "keep" {
-		return 0, err
-	}
-	return tasks[0].UpdatedSeq, err
 }

@@ -18,7 +18,7 @@ import (
 
 // channel is the origin of what this package writes. Neither KML nor a capsule
 // can claim it, so it tells true trials and verdicts from look-alikes.
-const channel = "maintenance"
+const channel = store.MaintenanceChannel
 
 // Keeper maintains one Space. Its functions are what it needs of the Brain.
 type Keeper struct {

@@ -122,6 +122,12 @@ func (s *Scope) follow(value any, path []string) (any, error) {
 		}
 		value = e
 	}
+	if e, ok := value.(*store.Element); ok && len(path) > 1 && path[0] == "_system" && path[1] == "dependency_validity" {
+		validity, err := s.validity(e)
+		if value, path = validity, path[2:]; err != nil {
+			return nil, err
+		}
+	}
 	for _, name := range path {
 		switch v := value.(type) {
 		case *store.Element:

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -179,6 +180,19 @@ func (s *Scope) Field(e *store.Element, name string) any {
 		}
 	}
 	return nil
+}
+
+// validity is the member dependency_validity of _system. It walks the element's sources, and so is computed only where a path names it.
+func (s *Scope) validity(e *store.Element) (any, error) {
+	found, err := s.View.Validity(e, s.Now)
+	reasons := []any{}
+	if found.Status != store.Current {
+		reasons = append(reasons, object{"source_id": found.Source.String(), "reason": found.Reason})
+	}
+	return object{
+		"status": found.Status, "reasons": reasons, "action_eligible": found.Status == store.Current,
+		"basis": object{"snapshot_seq": float64(s.View.Seq()), "valid_at": Timestamp(s.Now)},
+	}, cmp.Or(err, s.Spend(1))
 }
 
 // Whole returns every field of the element that a value refers to, and any

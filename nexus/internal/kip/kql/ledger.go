@@ -83,7 +83,10 @@ type object = map[string]any
 // showBelief gives a belief the shape of §27.2.
 func (s *solver) showBelief(b *store.Belief) any {
 	shown := s.projected(b.Status, b.Uncertainty, b.Temporal, b.Policy)
-	shown["candidate_status"] = b.CandidateStatus
+	shown["candidate_status"], shown["conflict_refs"], shown["conflict_reasons"] = b.CandidateStatus, eval.IDs(b.Rivals), []any{}
+	if b.Rivals != nil {
+		shown["conflict_reasons"] = []any{"functional_value"}
+	}
 	shown["proposition_id"], shown["subject"] = eval.Text(b.Proposition.String()), eval.Ref(b.Triple.Subject)
 	shown["predicate_ref"], shown["object"] = eval.Text(b.Triple.Predicate), eval.FromTerm(b.Triple.Object)
 	shown["support"], shown["opposition"] = showSide(b.Support), showSide(b.Opposition)

@@ -18,7 +18,7 @@ var supported = map[string]store.Permission{
 	"cursors": store.PermitRead, "snapshot_tokens": store.PermitRead, "readonly_endpoint": store.PermitRead,
 	"validate": store.PermitRead, "verify": store.PermitRead, "list_dependents": store.PermitRead,
 	"belief": store.PermitProject, "belief_slot": store.PermitProject, "projection_ledger": store.PermitProject,
-	"for_time": store.PermitProject, "keyword_search": store.PermitSearch,
+	"dependency_validity": store.PermitRead, "for_time": store.PermitProject, "keyword_search": store.PermitSearch,
 	"historical_reads": store.PermitReadHistory, "historical_search": store.PermitReadHistory,
 	"change_stream": store.PermitReadHistory, "transaction_lookup": store.PermitReadHistory,
 	"capsule_export": store.PermitExport, "capsule_import_preview": store.PermitImport, "preview": store.PermitCreate,
