@@ -180,8 +180,10 @@ func (x *eraser) purgeOrphans() ([]store.ID, error) {
 		if err != nil {
 			return nil, err
 		}
-		// One with attributes was not made by Formation alone.
-		if !e.Is("Person") && !e.Is("Thing") || e.State == store.Purged || e.Attributes != nil || id == x.tx.Self() {
+		// One with other attributes was not made by Formation alone.
+		delete(e.Attributes, roleAttribute)
+		delete(e.Attributes, relationAttribute)
+		if !e.Is("Person") && !e.Is("Thing") || e.State == store.Purged || len(e.Attributes) > 0 || id == x.tx.Self() {
 			continue
 		}
 		if used, err := x.mentioned(id); err != nil {
@@ -216,8 +218,11 @@ func (x *eraser) report(e *store.Element) error {
 	}
 	row, err := intakeOf(x.tx.View, e)
 	x.out.Receipts = append(x.out.Receipts, receiptID(e.ID))
-	if e.Origin.Fingerprint != "" {
-		x.out.Remaining = append(x.out.Remaining, "the capsule that "+receiptID(e.ID)+" came in, and its fingerprint, which stops that capsule from bringing it back, and against which a guess at the whole text can be tested")
+	if e.Origin.ConfirmsGuesses() {
+		x.out.Remaining = append(x.out.Remaining, "the fingerprint that the first release's capsule gave "+receiptID(e.ID)+", against which a guess at the whole text can be tested")
+	}
+	if e.Origin.ImportID != "" {
+		x.out.Remaining = append(x.out.Remaining, "the capsule that "+receiptID(e.ID)+" came in")
 	}
 	if row.key != "" {
 		x.out.Keys = append(x.out.Keys, row.key)

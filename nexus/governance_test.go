@@ -103,3 +103,30 @@ func TestANewSpaceHasAMemoryOfItsOwn(t *testing.T) {
 		t.Errorf("a Space's owner adding another: %v", err)
 	}
 }
+
+func TestAClassifiedMessageHidesWhatOnlyItNames(t *testing.T) {
+	ctx, dir := t.Context(), t.TempDir()
+	owner, guest := openBrain(t, nexus.Options{Dir: dir}), openBrain(t, nexus.Options{Dir: dir, Principal: "guest"})
+	permissions := []string{"read", "search", "project", "read_history", "create", "assert", "export"}
+	succeed(0, owner.Grant(ctx, onDay(1), nexus.Grant{Principal: "guest", Permissions: permissions}))(t)
+	owner.hear(1, "Ila", "I like tea.")
+	secret := owner.hear(2, "Ila", "I am allergic to tea. My sister Ana lives in Turin.")
+	succeed(0, owner.Classify(ctx, onDay(2), "private", secret.ID))(t)
+	sees := func(concepts, propositions, hits string) {
+		t.Helper()
+		names := guest.find(`FIND(?c.name) WHERE { ?c CONCEPT {} } ORDER BY ?c.name`)
+		count := guest.find(`FIND(COUNT(?p)) WHERE { ?p (?s, ?r, ?o) }`)
+		found := fmt.Sprint(strings.Contains(guest.find(`SEARCH CONCEPT "Turin"`), "C-"))
+		if names != concepts || count != propositions || found != hits {
+			t.Errorf("the guest sees %s, and %s Propositions, and finds Turin: %s", names, count, found)
+		}
+	}
+	sees(`["Ila","tea"]`, "[1]", "false")
+	if data, _, err := guest.ExportCapsule(ctx, nexus.CapsuleExport{}); err != nil || strings.Contains(string(data), "Turin") {
+		t.Errorf("the guest exports %s, %v", data, err)
+	}
+	guest.hear(3, "Bo", "I live in Turin.")
+	sees(`["Bo","Ila","Turin","tea"]`, "[2]", "true")
+	succeed(0, owner.Classify(ctx, onDay(3), "", secret.ID))(t)
+	sees(`["Ana","Bo","Ila","Turin","tea"]`, "[4]", "true")
+}

@@ -15,7 +15,7 @@ import (
 )
 
 // intakeChannel is the origin of what the five intents write.
-const intakeChannel = "memory"
+const intakeChannel = store.FormationChannel
 
 // The verbs of intents other than observe.
 const (

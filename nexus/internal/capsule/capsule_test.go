@@ -127,7 +127,7 @@ func TestImportingTwiceAddsNoSupportAndNoStanding(t *testing.T) {
 	if watch := to.all(store.Filter{Type: "Watch"})[0]; watch.Attributes["status"] != "disarmed" {
 		t.Errorf("the Watch arrived as %+v", watch)
 	}
-	if a := to.all(store.Filter{Kind: store.Assertion})[0]; a.Mode != store.ModeImported || a.Retention.LegalHold || a.Origin.ImportID != first.Digest {
+	if a := to.all(store.Filter{Kind: store.Assertion})[0]; a.Mode != store.ModeImported || a.Retention.LegalHold || a.Origin.ImportID == "" || a.Origin.ImportID == first.Digest {
 		t.Errorf("the Assertion arrived as %+v", a)
 	}
 	selves := to.all(store.Filter{Key: "self"})

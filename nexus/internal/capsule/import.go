@@ -42,7 +42,7 @@ func Import(tx *store.Tx, c *Capsule, trust Trust) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	in := store.Import{ID: c.Integrity.ContentDigest, Channel: "capsule:" + signer, Matches: map[store.ID]store.ID{}}
+	in := store.Import{ID: store.ImportID(c.Payload.Records), Channel: "capsule:" + signer, Matches: map[store.ID]store.ID{}}
 	keyless := map[store.ID]bool{}
 	for _, record := range c.Payload.Records {
 		e := record.Clone()
@@ -60,7 +60,7 @@ func Import(tx *store.Tx, c *Capsule, trust Trust) (Report, error) {
 		return Report{}, invalid(c, err)
 	}
 	report := Report{
-		Digest: in.ID, Signer: signer, Arrivals: append([]store.Arrival{}, arrivals...),
+		Digest: c.Integrity.ContentDigest, Signer: signer, Arrivals: append([]store.Arrival{}, arrivals...),
 		Namesakes: []store.ID{}, Unproven: []store.ID{}, Disarmed: []store.ID{},
 	}
 	for i, a := range arrivals {

@@ -251,6 +251,9 @@ func (tx *Tx) Upsert(conceptType, key string, edit func(*Element) error) (ID, er
 	if edit == nil {
 		edit = func(*Element) error { return nil }
 	}
+	if err := tx.name(conceptType, key); err != nil {
+		return 0, err
+	}
 	found, err := tx.Find(Filter{Type: conceptType, Key: key, States: keyHolders, Limit: 1})
 	if err != nil {
 		return 0, err

@@ -1,12 +1,8 @@
 package store
 
 import (
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/orrery/orrery/nexus/internal/kiperr"
@@ -81,69 +77,10 @@ func (v *View) portable(id ID, prints fingerprints) (*Element, error) {
 	}
 	fingerprint, err := prints.of(id)
 	e.Origin, e.Governance = Origin{Fingerprint: fingerprint}, Governance{PayloadPurged: e.Governance.PayloadPurged}
+	if e.State == Purged {
+		e.Origin = e.Origin.erased()
+	}
 	e.Version, e.CreatedSeq, e.UpdatedSeq, e.CreatedAt, e.UpdatedAt = 0, 0, 0, time.Time{}, time.Time{}
 	e.ClientKey, e.Retention = "", Retention{}
 	return e, err
-}
-
-// fingerprints names elements across stores, so that one that arrives twice, in
-// any capsule and by any route, is known again and counts once. A store has no
-// identity of its own, since it draws no random number. A fingerprint is the
-// element's id at home and a digest of how it began there.
-type fingerprints struct {
-	view  *View
-	known map[ID]string
-}
-
-func (f fingerprints) of(id ID) (string, error) {
-	if fingerprint, known := f.known[id]; known {
-		return fingerprint, nil
-	}
-	f.known[id] = "" // Propositions can be each other's subjects
-	versions, err := f.view.unrestricted().versions(id)
-	if err != nil {
-		return "", err
-	}
-	e := versions[0]
-	if e.Origin.Fingerprint != "" {
-		f.known[id] = e.Origin.Fingerprint
-		return e.Origin.Fingerprint, nil
-	}
-	beginning := append(essence(e), e.CreatedSeq, e.CreatedAt, e.ObservedAt)
-	for _, part := range e.parts() {
-		fingerprint, err := f.of(part)
-		if err != nil {
-			return "", err
-		}
-		beginning = append(beginning, fingerprint)
-	}
-	data, err := json.Marshal(beginning)
-	sum := sha256.Sum256(data)
-	f.known[id] = fmt.Sprintf("%s/%x", id, sum[:16])
-	return f.known[id], err
-}
-
-// find returns the visible element that has a fingerprint, or nil.
-func (f fingerprints) find(fingerprint string) (*Element, error) {
-	copies, err := f.view.mentioning(hash(f.view.space, fingerprint), byFingerprint)
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range copies {
-		if e.Origin.Fingerprint == fingerprint {
-			return e, nil
-		}
-	}
-	text, _, _ := strings.Cut(fingerprint, "/")
-	home, err := ParseID(text)
-	if err != nil {
-		return nil, err
-	}
-	if visible, err := f.view.Visible(home); !visible {
-		return nil, err
-	}
-	if own, err := f.of(home); err != nil || own != fingerprint {
-		return nil, err
-	}
-	return f.view.Get(home)
 }

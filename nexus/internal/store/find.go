@@ -134,14 +134,17 @@ func (v *View) readable(r *row) (*Element, error) {
 	if !v.sees(r.labels.String) {
 		return nil, nil
 	}
-	if _, known := v.cache[ID(r.id)]; known {
-		return v.Get(ID(r.id))
+	c, known := v.cache[ID(r.id)]
+	if !known {
+		var err error
+		if c.Element, err = v.version(r); err != nil {
+			return nil, err
+		}
 	}
-	e, err := v.version(r)
-	if err != nil {
+	if shown, err := v.shows(c.Element, r.labels.String); !shown {
 		return nil, err
 	}
-	e = e.Clone()
+	e := c.Clone()
 	return e, v.redact(e)
 }
 

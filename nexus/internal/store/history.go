@@ -75,7 +75,7 @@ func (v *View) AsOf(seq int64) (*View, error) {
 
 func (v *View) at(seq int64) *View {
 	past := *v
-	past.seq, past.past, past.cache, past.fresh = seq, true, map[ID]cached{}, nil
+	past.seq, past.past, past.cache, past.named, past.fresh = seq, true, map[ID]cached{}, map[ID]bool{}, nil
 	return &past
 }
 

@@ -96,7 +96,7 @@ func (n naive) belief(t store.Triple, at time.Time, hidden map[store.ID]bool) (s
 			con, anything = append(con, c), true
 		}
 	}
-	support, opposition = n.score(pro), n.score(con)
+	support, opposition = n.score(slices.Clone(pro)), n.score(slices.Clone(con))
 	const slack = 1e-9
 	unfounded := func(c naiveClaim) bool { return c.Mode == store.ModeInferred && c.cited == nil }
 	switch strong, weak := 0.7-slack, 0.3-slack; {

@@ -227,7 +227,7 @@ func (p *purge) erase() ([]ID, error) {
 // source still count once. It has no digest, which would confirm a guess at a short text.
 func (v *View) stub(e *Element) *Element {
 	s := &Element{
-		ID: e.ID, State: Purged, Version: e.Version, Origin: e.Origin, Governance: e.Governance,
+		ID: e.ID, State: Purged, Version: e.Version, Origin: e.Origin.erased(), Governance: e.Governance,
 		CreatedSeq: e.CreatedSeq, UpdatedSeq: e.UpdatedSeq, CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt,
 		Type: e.Type, Class: e.Class, ObservedAt: e.ObservedAt, MergedInto: e.MergedInto,
 	}
@@ -253,9 +253,18 @@ func (tx *Tx) PurgePayload(id ID) error {
 	}
 	err = tx.rewrite(e, OpPurgePayload, func(e *Element) {
 		e.Payload, e.ContentRef, e.ContentDigest, e.Governance.PayloadPurged = nil, "", "", true
+		e.Origin = e.Origin.erased()
 	})
 	if err != nil {
 		return err
+	}
+	if erased := e.Origin.erased(); erased != e.Origin {
+		err := cmp.Or(
+			tx.conn.run("UPDATE history SET body = json_set(body, '$.origin.fingerprint', ?) WHERE id = ?", erased.Fingerprint, int64(id)),
+			tx.conn.run("DELETE FROM mentions WHERE target = ? AND source = ?", hash(tx.space, parseFingerprint(e.Origin.Fingerprint).byContent()), int64(id)))
+		if err != nil {
+			return err
+		}
 	}
 	if err := tx.conn.run("UPDATE elements SET payload = '' WHERE id = ?", int64(id)); err != nil {
 		return err

@@ -144,10 +144,15 @@ type mention struct{ target, field int64 }
 func mentions(space int64, e *Element) []mention {
 	var all []mention
 	for _, t := range [...][2]string{
-		{byKey, e.Key}, {byName, e.Name}, {byCanonicalID, e.CanonicalID}, {byClientKey, e.ClientKey}, {byFingerprint, e.Origin.Fingerprint},
+		{byKey, e.Key}, {byName, e.Name}, {byCanonicalID, e.CanonicalID}, {byClientKey, e.ClientKey},
 	} {
 		if t[1] != "" {
 			all = append(all, mention{hash(space, t[1]), fieldCode(t[0])})
+		}
+	}
+	if e.Origin.Fingerprint != "" {
+		for _, key := range parseFingerprint(e.Origin.Fingerprint).keys() {
+			all = append(all, mention{hash(space, key), fieldCode(byFingerprint)})
 		}
 	}
 	for _, l := range e.Links {

@@ -108,14 +108,7 @@ func (s *slot) read(proposition *Element) (err error) {
 			return err
 		}
 	}
-	claims := Filter{Proposition: proposition.ID, States: []State{Active, Archived}}
-	assertions, err := s.view.Find(claims)
-	if err == nil && len(assertions) == 0 && !s.view.seesAll {
-		// A value that only hidden Assertions speak of would give them away.
-		if hidden, err := s.view.unrestricted().Find(claims); err != nil || len(hidden) > 0 {
-			return err
-		}
-	}
+	assertions, err := s.view.Find(Filter{Proposition: proposition.ID, States: []State{Active, Archived}})
 	c := s.candidate(object)
 	c.proposition = cmp.Or(c.proposition, proposition.ID)
 	for _, a := range assertions {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -28,19 +29,21 @@ func (s *Session) Principal() string { return s.principal }
 // View reads one snapshot of a Space as one principal. It is for one goroutine,
 // and only until the Read or Write that gave it returns.
 type View struct {
-	ctx     context.Context
-	session *Session
-	conn    *conn
-	space   int64
-	seq     int64
-	past    bool     // later versions exist, and are to be ignored
-	control *control // today's, even in the past
-	schema  *control // as of seq
-	seesAll bool
-	engine  bool // the store itself is looking, and may do anything
-	merges  bool // some Concept has been merged
-	cache   map[ID]cached
-	fresh   *freshIndex // in a transaction
+	ctx      context.Context
+	session  *Session
+	conn     *conn
+	space    int64
+	seq      int64
+	past     bool     // later versions exist, and are to be ignored
+	control  *control // today's, even in the past
+	schema   *control // as of seq
+	seesAll  bool
+	engine   bool // the store itself is looking, and may do anything
+	labelled bool // some element is classified; known only if not seesAll
+	merges   bool // some Concept has been merged
+	cache    map[ID]cached
+	named    map[ID]bool // what shows has found
+	fresh    *freshIndex // in a transaction
 }
 
 // cached is an element with the labels that it has today.
@@ -70,7 +73,7 @@ func (s *Session) view(ctx context.Context, c *conn) (*View, error) {
 	if s.principal == "" || s.principal == Everyone {
 		return nil, kiperr.New(kiperr.Unauthenticated, "the request has no principal")
 	}
-	v := &View{ctx: ctx, session: s, conn: c, cache: map[ID]cached{}}
+	v := &View{ctx: ctx, session: s, conn: c, cache: map[ID]cached{}, named: map[ID]bool{}}
 	const query = `SELECT id, (SELECT coalesce(max(seq), 0) FROM commits WHERE space = id),
 		(SELECT body FROM controls WHERE space = id ORDER BY seq DESC LIMIT 1),
 		EXISTS (SELECT 1 FROM mentions WHERE target = 0 AND field = id) FROM spaces WHERE name = ?`
@@ -86,7 +89,10 @@ func (s *Session) view(ctx context.Context, c *conn) (*View, error) {
 		return nil, err
 	}
 	v.schema, v.seesAll = v.control, v.control.seesAll(s.principal)
-	return v, interrupted(ctx)
+	if !v.seesAll {
+		v.labelled, err = c.row("SELECT 1 FROM elements WHERE space = ? AND labels IS NOT NULL LIMIT 1", []any{v.space}, new(int))
+	}
+	return v, cmp.Or(err, interrupted(ctx))
 }
 
 // Space is the name of the View's Space.
@@ -111,6 +117,9 @@ func (v *View) SchemaVersion() int64 { return v.schema.SchemaVersion }
 // an index need not ask about each.
 func (v *View) SeesAll() bool { return v.seesAll }
 
+// HidesAny is false if no label keeps anything from the principal.
+func (v *View) HidesAny() bool { return !v.seesAll && v.labelled }
+
 // Query runs a SELECT over an Extension's tables in the View's snapshot, and
 // calls each per row. It is not governed: pass the ids found through Get or
 // Visible before they affect anything that the principal will see.
@@ -132,7 +141,7 @@ func (v *View) sees(labels string) bool {
 	return v.seesAll || v.Allows(PermitRead, splitLabels(labels)...)
 }
 
-// Hidden lists the Space's elements that the principal may not see, so that an
+// Hidden lists the Space's elements whose labels the principal may not see, so that an
 // index can leave them out before it ranks. The list is not for the principal.
 func (v *View) Hidden() ([]ID, error) {
 	if v.seesAll {
@@ -193,8 +202,8 @@ func (v *View) peek(id ID) (*Element, error) {
 		c.labels = r.labels.String
 		v.remember(c)
 	}
-	if !v.sees(c.labels) {
-		return nil, notFound(id)
+	if shown, err := v.shows(c.Element, c.labels); !shown {
+		return nil, cmp.Or(err, notFound(id))
 	}
 	return c.Element, nil
 }
@@ -254,7 +263,9 @@ func (v *View) redact(e *Element) (err error) {
 			}
 			return false
 		}
-		return !v.sees(v.cache[c.ID].labels)
+		shown, showErr := v.shows(c, v.cache[c.ID].labels)
+		err = cmp.Or(err, showErr)
+		return !shown
 	}
 	if e.Links = slices.DeleteFunc(e.Links, func(l Link) bool { return hidden(l.To) }); len(e.Links) == 0 {
 		e.Links = nil

@@ -62,11 +62,12 @@ func (x *Index) add(e *store.Element) {
 }
 
 // catchUp reads the commits since the last search. It starts afresh after a
-// change in what the principal may see, and after a purge.
+// change in what the principal may see, and after a purge. For a principal from
+// whom anything may be hidden, any claim can bring an older element into sight.
 func (x *Index) catchUp(v *store.View) error {
 	from := x.seq
 	x.seq = v.Seq()
-	fresh := x.postings == nil || from < x.seq && !v.Allows(store.PermitReadHistory)
+	fresh := x.postings == nil || from < x.seq && (!v.Allows(store.PermitReadHistory) || v.HidesAny())
 	for seq := from + 1; seq <= x.seq && !fresh; seq++ {
 		commit, err := v.Commit(seq)
 		if err != nil {
