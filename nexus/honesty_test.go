@@ -153,3 +153,17 @@ func TestTheBarrierWaitsForAReceipt(t *testing.T) {
 	b.expect(nexus.Query{Text: "Where does Ila live?", After: []string{r.ID}, Wait: time.Minute}, "accepted: Ila lives in Oslo")
 	succeed(0, <-done)(t)
 }
+
+func TestASpeakerIsFoundByWhatOthersCallThem(t *testing.T) {
+	b := openBrain(t, nexus.Options{})
+	for _, line := range [][2]string{
+		{"pj", "Hey Kate!"}, {"k99", "Hello."}, {"pj", "My hobby is chess. What about you, Kate?"}, {"k99", "Well."}, {"k99", "Let me think."}, {"pj", "Go on."},
+	} {
+		b.hear(1, line[0], line[1])
+	}
+	b.hear(2, "pj", "Pottery is a hobby of mine.")
+	b.hear(3, "k99", "Skiing is a hobby of mine.")
+	if got := textsOf(b.ask(nexus.Query{Text: "What hobby does Kate have?", Limit: 1}), nexus.KindObservation); len(got) != 1 || got[0] != "Skiing is a hobby of mine." {
+		t.Errorf("%q", got)
+	}
+}

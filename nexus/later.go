@@ -1,7 +1,6 @@
 package nexus
 
 import (
-	"database/sql"
 	"slices"
 	"strings"
 
@@ -132,13 +131,8 @@ func (r *recall) laterHits(f finding) ([]retrieve.Hit, error) {
 			q.Terms = append(q.Terms, term)
 		}
 	}
-	err := r.v.Query("SELECT vector FROM entries WHERE evidence = ? AND length(vector) > 0", func(rows *sql.Rows) error {
-		var blob []byte
-		err := rows.Scan(&blob)
-		q.Vector = decodeVector(nil, blob)
-		return err
-	}, int64(f.basis.id))
-	if err != nil {
+	var err error
+	if q.Vector, err = storedVector(r.v, f.basis.id); err != nil {
 		return nil, err
 	}
 	return r.index.Search(q)

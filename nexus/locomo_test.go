@@ -100,3 +100,25 @@ func TestLoCoMoEvidenceRecall(t *testing.T) {
 	score("first three, words and vectors", samples[:3], miniLM, 0.75)
 	score("last three, words and vectors", samples[3:], miniLM, 0.75)
 }
+
+// The first chat and the first pool of preferences were tuned on. The second floor is what vectors alone score.
+func TestEvidenceRecallOnRealChatsAndPreferences(t *testing.T) {
+	if testenv.Size(0, 1) == 0 {
+		t.Skip("it embeds 2,000 turns; set ORRERY_LONG=1")
+	}
+	miniLM := succeed(models.NewEmbedder(models.MiniLM, models.Options{}))(t)
+	defer miniLM.Close()
+	for file, floor := range map[string]float64{"realtalk/realtalk3.json": 0.7, "prefeval/pooled.json": 0.74} {
+		var samples []locomoSample
+		succeed(0, json.Unmarshal(succeed(os.ReadFile(testenv.Data(t, file)))(t), &samples))(t)
+		total, count := 0.0, 0
+		for i, s := range samples {
+			sum, questions := s.recallAt10(t, miniLM)
+			t.Logf("%s, number %d: recall@10 %.3f over %d questions", file, i+1, sum/float64(questions), questions)
+			total, count = total+sum, count+questions
+		}
+		if mean := total / float64(count); !(mean >= floor) {
+			t.Errorf("%s: %.3f is below %.2f", file, mean, floor)
+		}
+	}
+}

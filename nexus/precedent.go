@@ -14,11 +14,11 @@ import (
 // similar Experiences and Skills. A Skill's Key is that of the latest Experience behind it.
 func (n *Nexus) Precedents(ctx context.Context, q Query) (Answer, error) {
 	q.Text = strings.ToValidUTF8(q.Text[:min(len(q.Text), maxQuestion)], "")
-	if _, err := n.embedQuery(ctx, &q); err != nil {
-		return Answer{}, err
-	}
 	return n.read(ctx, q, func(r *recall) error {
 		r.question = question.Parse(q.Text, r.From, r.Time)
+		if err := n.embedQuery(r); err != nil {
+			return err
+		}
 		if err := r.experiences(); err != nil {
 			return err
 		}

@@ -40,7 +40,10 @@ func (r *recall) readTurns(found []finding) ([]finding, error) {
 		if err != nil {
 			return nil, err
 		}
-		if m.similarity = turn.Similarity; mentions(m.Text, strings.Join(q.Names, " "), "") {
+		if m.similarity, err = r.similarity(m.id); err != nil {
+			return nil, err
+		}
+		if mentions(m.Text, strings.Join(q.Names, " "), "") {
 			m.similarity -= nameSimilarity
 		}
 		if m.Score, m.grounded = turn.item.Score, q.Grounds(m.passage.Text); r.couldAnswer(m) && !m.Time.After(r.Answer.At) {

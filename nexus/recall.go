@@ -32,8 +32,11 @@ type recall struct {
 	v        *store.View
 	index    *retrieve.Index
 	question question.Question
-	scope    []store.ID     // the task, as a projection's context
-	turns    []recalledTurn // at least weighedTurns of them, whatever the limit
+	// ranking is the vector of the question as it would be put to the speakers whom it names. A name would
+	// draw it to the turns that greet them, and not to their own.
+	ranking []float32
+	scope   []store.ID     // the task, as a projection's context
+	turns   []recalledTurn // at least weighedTurns of them, whatever the limit
 
 	ctx     context.Context
 	reader  Reader
@@ -56,22 +59,18 @@ func (n *Nexus) Recall(ctx context.Context, q Query) (Answer, error) {
 	if err := checkText("the question", q.Text, maxQuestion); err != nil {
 		return Answer{}, err
 	}
-	retrieval, err := n.embedQuery(ctx, &q)
-	if err == nil {
-		err = n.await(ctx, q)
-	}
-	if err != nil {
+	if err := n.await(ctx, q); err != nil {
 		return Answer{}, err
 	}
 	return n.read(ctx, q, func(r *recall) error {
-		r.Retrieval, r.question = retrieval, question.Parse(q.Text, r.From, r.Time)
+		r.question = question.Parse(q.Text, r.From, r.Time)
 		r.Answer.At = cmp.Or(pinned(q.At), r.askedAbout())
 		for _, term := range r.question.Topic() { // a name typed in lower case
 			if r.index.Speaks(r.searchQuery(), term) && term != defaultSpeaker {
 				r.question.Names = append(r.question.Names, term)
 			}
 		}
-		steps := []func() error{r.search, r.beliefs, r.commitments}
+		steps := []func() error{func() error { return n.embedQuery(r) }, r.search, r.beliefs, r.commitments}
 		if q.Brief {
 			steps = append(steps, r.experiences, r.lessons)
 		}
@@ -105,24 +104,33 @@ func (n *Nexus) await(ctx context.Context, q Query) error {
 	return nil
 }
 
-// embedQuery gives the query its vector, if the memory has any to compare it with.
-func (n *Nexus) embedQuery(ctx context.Context, q *Query) (retrieval string, err error) {
-	space, err := n.vectorSpace(ctx)
-	if err != nil || space.dims == 0 {
-		q.Vector = nil
-		return "words", err
+// embedQuery gives the query its vectors, if the memory has any to compare them with.
+func (n *Nexus) embedQuery(r *recall) error {
+	space, err := readVectorSpace(r.v)
+	if r.Retrieval = "words"; err != nil || space.dims == 0 {
+		r.Vector = nil
+		return err
 	}
-	vectors := [][]float32{q.Vector}
 	if err := space.admits(n.ownEmbedder(), 0); err != nil {
-		return "", err
+		return err
 	}
-	if err := embedWith(ctx, n.questionEmbedder(), []string{q.Text}, vectors); err != nil {
-		return "", err
+	texts, vectors := []string{r.Text}, [][]float32{r.Vector}
+	if r.question.Asks && n.options.Embedder != nil {
+		put := question.PutTo(r.Text, func(term string) bool {
+			return slices.Contains(r.question.Names, term) && r.index.Names(r.searchQuery(), term)
+		})
+		if put != r.Text {
+			texts, vectors = append(texts, put), append(vectors, nil)
+		}
 	}
-	if q.Vector = vectors[0]; q.Vector == nil {
-		return "words", nil
+	if err := embedWith(r.ctx, n.questionEmbedder(), texts, vectors); err != nil {
+		return err
 	}
-	return strings.TrimSpace("words+vectors " + space.name), space.admits("", len(q.Vector))
+	if r.Vector, r.ranking = vectors[0], vectors[len(vectors)-1]; r.Vector == nil {
+		return nil
+	}
+	r.Retrieval = strings.TrimSpace("words+vectors " + space.name)
+	return space.admits("", len(r.Vector))
 }
 
 // read runs find on a snapshot, behind the query's barrier and within its budget.
@@ -226,7 +234,7 @@ func (r *recall) barrier(now *store.View) error {
 
 func (r *recall) searchQuery() retrieve.Query {
 	return retrieve.Query{
-		Terms: r.question.Terms, Vector: r.Vector, From: r.question.Period.From, Until: r.question.Period.Until,
+		Terms: r.question.Terms, Vector: r.ranking, From: r.question.Period.From, Until: r.question.Period.Until,
 		AsksWhen: r.question.Word == "when", AllNames: r.question.Plural, Task: r.Task, AsOf: r.AsOf, Limit: r.Limit, Said: r.Said,
 	}
 }

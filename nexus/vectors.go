@@ -150,3 +150,23 @@ func decodeVector(dst []float32, blob []byte) []float32 {
 	}
 	return dst
 }
+
+// storedVector returns an observation's vector, or nil.
+func storedVector(v *store.View, evidence store.ID) (vector []float32, err error) {
+	err = v.Query("SELECT vector FROM entries WHERE evidence = ? AND length(vector) > 0", func(rows *sql.Rows) error {
+		var blob sql.RawBytes
+		err := rows.Scan(&blob)
+		vector = decodeVector(nil, blob)
+		return err
+	}, int64(evidence))
+	return vector, err
+}
+
+// similarity is the cosine of an observation and the question as it was asked, or zero without vectors.
+func (r *recall) similarity(evidence store.ID) (cosine float64, err error) {
+	vector, err := storedVector(r.v, evidence)
+	for i := range min(len(vector), len(r.Vector)) {
+		cosine += float64(float64(vector[i]) * float64(r.Vector[i])) // the conversion forbids a fused add
+	}
+	return cosine, err
+}

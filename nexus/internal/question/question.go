@@ -233,3 +233,25 @@ func overlap(a, b []string) (n int) {
 	}
 	return n
 }
+
+// PutTo words a question as it would be put to the people whom it names: "What is Ila's job?" as "What is your job?".
+func PutTo(asked string, names func(term string) bool) string {
+	var b strings.Builder
+	copied, ws := 0, text.Split(asked)
+	named := func(i int) bool {
+		return i < len(ws) && slices.ContainsFunc(text.Stems(ws[i].Text), names)
+	}
+	for i, w := range ws {
+		if !named(i) {
+			continue
+		}
+		b.WriteString(asked[copied:w.Start])
+		switch copied = w.End; {
+		case strings.HasSuffix(w.Text, "'s"):
+			b.WriteString("your")
+		case !named(i + 1): // or a surname follows
+			b.WriteString("you")
+		}
+	}
+	return b.String() + asked[copied:]
+}

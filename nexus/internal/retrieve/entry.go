@@ -72,6 +72,9 @@ func (a Analyzer) Entry(t Turn) Entry {
 		}
 		for _, term := range terms {
 			e = append(append(e, term...), ' ')
+			if addresses(ws, i) {
+				e = append(append(e, addressed+term...), ' ')
+			}
 		}
 	}
 	if t.Trace {

@@ -2,22 +2,26 @@ package retrieve
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/orrery/orrery/kernels/exact"
 )
 
 // What each signal adds to a score in which all the question's words are worth
-// about 1, and so is a cosine of 1. They are round numbers, set by hand.
+// about 1, and so is a cosine of 1. They are round numbers, chosen on the tuning sets that the manual names.
 const (
 	commonWordDamping = 2   // keeps a question of common words from scoring as one of rare words
+	unknownShare      = 0.5 // of a word that no turn has, as missed: the question is then in other words than its answer
 	askedShare        = 0.8 // of a word, where the turn before asked with it: this turn is the answer
-	askedSimilarity   = 0.3
-	replySimilarity   = 0.2 // a reply often names what the turn left unsaid
-	episodeShare      = 0.3 // of the best score in the same conversation
+	askedSimilarity   = 0.2
+	priorSimilarity   = 0.1  // where the turn before did not ask
+	replySimilarity   = 0.2  // a reply often names what the turn left unsaid
+	askingPenalty     = 0.05 // a turn that asks is like the question, and seldom answers it
+	episodeShare      = 0.2  // of the best score in the same conversation
 	speakerBonus      = 0.3
 	periodBonus       = 0.5
-	datedBonus        = 0.3 // for a turn that names a time, when the question asks for one
+	datedBonus        = 0.2 // for a turn that names a time, when the question asks for one
 	ownBonus          = 0.1
 	lengthBonus       = 0.05 // for each e-fold of content words
 
@@ -86,7 +90,11 @@ func (s *search) match(window [5]int32, weights map[int32][]float32) (score, cov
 	if coverage == 0 {
 		return 0, 0
 	}
-	return score / s.reach, coverage / s.asked
+	// Beside a vector, a few shared words say little, and all of them much.
+	if score /= s.reach; s.probe != nil {
+		score = float32(score * float32(math.Sqrt(float64(score))))
+	}
+	return score, coverage / s.asked
 }
 
 func (s *search) weightsOf(i int32, cache map[int32][]float32) []float32 {
@@ -117,6 +125,9 @@ var shortLengthScores = func() (scores [64]float32) {
 	}
 	return scores
 }()
+
+// halfway is the square of the sum that is reported as a Score of 0.5.
+const halfway = 1.5
 
 // Below this cosine, a turn that shares no word or period with the question is unrelated to it.
 const relatedSimilarity = 0.15
@@ -150,6 +161,11 @@ func (s *search) rank(list []int32) []Hit {
 		episodes[t.episode] = max(episodes[t.episode], score)
 		if window[1] >= 0 && s.turns[window[1]].asks {
 			score += float32(askedSimilarity * s.similarity(window[1]))
+		} else {
+			score += float32(priorSimilarity * s.similarity(window[1]))
+		}
+		if t.asks {
+			score -= askingPenalty
 		}
 		if s.AsksWhen && t.dated {
 			score += datedBonus
@@ -166,7 +182,7 @@ func (s *search) rank(list []int32) []Hit {
 	for _, b := range best.sorted() {
 		// Squared, so that what every turn gets for nothing stays near zero.
 		c, square := candidates[b.id()], float64(max(b.score(), 0)*max(b.score(), 0))
-		hits = append(hits, Hit{s.turns[c.turn].ref, square / (square + 2), float64(c.coverage), float64(s.similarity(c.turn))})
+		hits = append(hits, Hit{s.turns[c.turn].ref, square / (square + halfway), float64(c.coverage), float64(s.similarity(c.turn))})
 	}
 	return hits
 }

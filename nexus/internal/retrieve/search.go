@@ -56,8 +56,8 @@ type search struct {
 
 	probe *kernels.Probe // nil without vectors
 	words []queryTerm
-	reach float32 // the lexical score of a turn that has every known word
-	asked float32 // the same, were the unknown words known
+	reach float32 // the lexical score of a turn that has every known word, and more for the others
+	asked float32 // that of a turn with every word, were all known
 	named []int32 // speakers
 	err   error   // of fetching vectors
 }
@@ -146,7 +146,7 @@ func (s *search) weighWords() {
 	clear(s.lexical)
 	var topic []string
 	for _, term := range s.Terms {
-		if speakers := s.speaking(term); len(speakers) == 0 {
+		if speakers := s.meant(term); len(speakers) == 0 {
 			topic = append(topic, term)
 		} else if s.AllNames || s.named == nil {
 			s.named = append(s.named, speakers...)
@@ -169,6 +169,7 @@ func (s *search) weighWords() {
 		idf := float32(exact.Log(1 + (float64(s.count-holders)+0.5)/(float64(holders)+0.5)))
 		s.asked += idf
 		if holders == 0 {
+			s.reach += float32(unknownShare * idf)
 			continue
 		}
 		s.reach += idf

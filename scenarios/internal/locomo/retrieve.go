@@ -36,11 +36,19 @@ const Depth = 25
 
 // Tools are what retrievers need from outside.
 type Tools struct {
-	Embed func(ctx context.Context, texts []string) ([][]float32, error)
+	Embed Embedding
 	// CrossEncode scores passages for a question, higher for better.
 	CrossEncode func(ctx context.Context, question string, passages []string) ([]float32, error)
 	Actor       *actor.Params // for gravity's constants
 	Backend     kernels.Backend
+}
+
+// Embedding is a function that serves as the Nexus's embedder.
+type Embedding func(ctx context.Context, texts []string) ([][]float32, error)
+
+// Embed calls it.
+func (e Embedding) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return e(ctx, texts)
 }
 
 // ranker returns the places of the best turns for question number i, best first.
@@ -67,7 +75,7 @@ func Retrieve(ctx context.Context, turns []Turn, questions []string, p Params, t
 		rank, err = s.gravity(ctx)
 	default:
 		var memory *nexus.Nexus
-		if memory, err = nexus.Open(ctx, nexus.Options{Threads: 1}); err != nil {
+		if memory, err = nexus.Open(ctx, nexus.Options{Threads: 1, Embedder: tools.Embed}); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, memory.Close()) }()
@@ -118,17 +126,13 @@ func (s *search) embed(ctx context.Context, wording func(int) string) (turns, qu
 
 // recall observes every turn, and asks the Nexus with its defaults at the time of the last.
 func (s *search) recall(ctx context.Context, memory *nexus.Nexus) (ranker, error) {
-	turns, questions, err := s.embed(ctx, s.text)
-	if err != nil {
-		return nil, err
-	}
-	observations := make([]nexus.Observation, len(turns))
+	observations := make([]nexus.Observation, len(s.turns))
 	for i, turn := range s.turns {
-		observations[i] = nexus.Observation{Key: strconv.Itoa(i), From: turn.Speaker, Text: s.text(i), Time: turn.Time, Vector: turns[i]}
+		observations[i] = nexus.Observation{Key: strconv.Itoa(i), From: turn.Speaker, Text: s.text(i), Time: turn.Time}
 	}
-	_, err = memory.ObserveBatch(ctx, observations)
+	_, err := memory.ObserveBatch(ctx, observations)
 	return func(i, limit int) (best []int, err error) {
-		answer, err := memory.Recall(ctx, nexus.Query{Text: s.questions[i], Vector: questions[i], Time: s.turns[len(s.turns)-1].Time, Limit: limit})
+		answer, err := memory.Recall(ctx, nexus.Query{Text: s.questions[i], Time: s.turns[len(s.turns)-1].Time, Limit: limit})
 		for _, item := range answer.Items {
 			if place, err := strconv.Atoi(item.Key); err == nil && item.Kind == nexus.KindObservation {
 				best = append(best, place)
