@@ -9,7 +9,7 @@ type Appraisal = appraisal.Reading
 type Appraiser struct{ learned bool }
 
 // Appraiser returns the appraiser that suits e's vectors: the learned one for
-// MiniLM, and the word list for Hashing.
+// MiniLM, and the word list for the others.
 func (e *Embedder) Appraiser() Appraiser { return Appraiser{learned: e.name == MiniLM} }
 
 // Name is "learned" or "word-list".

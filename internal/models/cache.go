@@ -35,7 +35,7 @@ func Forget(texts ...string) error {
 
 // Another library or device gives other last bits, and so has its own entries.
 func (e *Embedder) cacheFor(root string, library asset.Found) vectorcache.Cache {
-	variant := fmt.Sprintln(minilm.Recipe, minilm.WeightsSHA256, minilm.VocabularySHA256, library.SHA256, e.opts.Device)
+	variant := fmt.Sprintln(minilm.Recipe, e.variant().WeightsSHA256, e.variant().VocabularySHA256, library.SHA256, e.opts.Device)
 	return vectorcache.At(root, variant, Dim)
 }
 

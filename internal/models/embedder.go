@@ -22,8 +22,9 @@ const Dim = minilm.Dim
 
 // The embedders.
 const (
-	MiniLM  = "minilm"  // all-MiniLM-L6-v2 on ONNX Runtime
-	Hashing = "hashing" // hashed words: no model and no meaning, for tests
+	MiniLM       = "minilm"       // all-MiniLM-L6-v2 on ONNX Runtime
+	Multilingual = "multilingual" // paraphrase-multilingual-MiniLM-L12-v2, likewise
+	Hashing      = "hashing"      // hashed words: no model and no meaning, for tests
 )
 
 // The devices that MiniLM runs on.
@@ -60,12 +61,12 @@ type Embedder struct {
 func NewEmbedder(name string, opts Options) (*Embedder, error) {
 	name, opts.Device = cmp.Or(name, MiniLM), cmp.Or(opts.Device, CPU)
 	switch {
-	case name != MiniLM && name != Hashing:
-		return nil, badInput(fmt.Sprintf("unknown embedder %q; use %s or %s", name, MiniLM, Hashing))
+	case name != MiniLM && name != Multilingual && name != Hashing:
+		return nil, badInput(fmt.Sprintf("unknown embedder %q; use %s, %s or %s", name, MiniLM, Multilingual, Hashing))
 	case opts.Device != CPU && opts.Device != CUDA:
 		return nil, badInput(fmt.Sprintf("unknown device %q for embeddings; use %s or %s", opts.Device, CPU, CUDA))
-	case name == Hashing && opts.Device == CUDA:
-		return nil, badInput("the hashing embedder does not run on cuda; use the device cpu, or the embedder minilm")
+	case name != MiniLM && opts.Device == CUDA:
+		return nil, badInput("the " + name + " embedder does not run on cuda; use the device cpu, or the embedder minilm")
 	case opts.Threads < 0:
 		return nil, badInput(fmt.Sprintf("cannot embed on %d threads; give 1 or more, or 0 for all cores", opts.Threads))
 	}
@@ -76,8 +77,15 @@ func NewEmbedder(name string, opts Options) (*Embedder, error) {
 	return &Embedder{name: name, opts: opts}, nil
 }
 
-// Name is MiniLM or Hashing.
+// Name is MiniLM, Multilingual or Hashing.
 func (e *Embedder) Name() string { return e.name }
+
+func (e *Embedder) variant() minilm.Variant {
+	if e.name == Multilingual {
+		return minilm.Multilingual
+	}
+	return minilm.English
+}
 
 // Digests gives the SHA-256 of each file behind the vectors and their
 // appraisal, for a run's manifest. It is the same on every machine, and loads nothing.
@@ -85,11 +93,11 @@ func (e *Embedder) Digests() map[string]string {
 	if e.name == Hashing {
 		return map[string]string{}
 	}
-	return map[string]string{
-		"model":      minilm.WeightsSHA256,
-		"vocabulary": minilm.VocabularySHA256,
-		"appraisal":  appraisal.WeightsSHA256(),
+	digests := map[string]string{"model": e.variant().WeightsSHA256, "vocabulary": e.variant().VocabularySHA256}
+	if e.Appraiser().learned {
+		digests["appraisal"] = appraisal.WeightsSHA256()
 	}
+	return digests
 }
 
 // Runtime says what has run the model, such as "ONNX Runtime 1.31.1 on cpu". It
@@ -178,7 +186,7 @@ func (e *Embedder) load(ctx context.Context) (*minilm.Model, error) {
 	if model := e.model.Load(); model != nil {
 		return model, nil
 	}
-	model, err := minilm.Load(ctx, e.opts.Threads, e.opts.Device == CUDA, e.opts.Log)
+	model, err := e.variant().Load(ctx, e.opts.Threads, e.opts.Device == CUDA, e.opts.Log)
 	if err != nil {
 		return nil, err
 	}

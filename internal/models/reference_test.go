@@ -28,14 +28,14 @@ var awkward = []string{
 }
 
 // reference asks Hugging Face's own libraries.
-func reference[T any](t *testing.T, what string, texts []string) [][]T {
+func reference[T any](t *testing.T, what, model string, texts []string) [][]T {
 	t.Helper()
 	input, err := json.Marshal(texts)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), testenv.Python(t), "testdata/reference.py", what)
+	cmd := exec.CommandContext(t.Context(), testenv.Python(t), "testdata/reference.py", what, model)
 	cmd.Env = append(os.Environ(), "HF_HUB_DISABLE_TELEMETRY=1", "HF_HUB_DISABLE_UPDATE_CHECK=1")
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &stderr
 	output, err := cmd.Output()
@@ -102,7 +102,7 @@ func TestTokensEqualHuggingFaces(t *testing.T) {
 		}
 		texts = append(texts, string(text))
 	}
-	want := reference[int32](t, "ids", texts)
+	want := reference[int32](t, "ids", "all-MiniLM-L6-v2", texts)
 	tokenizer, err := minilm.Tokenizer(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -123,7 +123,7 @@ func TestTokensEqualHuggingFaces(t *testing.T) {
 func TestVectorsAgreeWithSentenceTransformers(t *testing.T) {
 	texts := slices.Concat(awkward, sample(locomo(t), testenv.Size(20, 1000)),
 		[]string{strings.Repeat("rain ", 200) + "violin", strings.Repeat("rain ", 253) + "violin"})
-	want := reference[float32](t, "vectors", texts)
+	want := reference[float32](t, "vectors", "all-MiniLM-L6-v2", texts)
 	worst := 0.0
 	for i, vector := range embed(t, open(t, MiniLM, Options{NoCache: true}), texts...) {
 		gap := 0.0
@@ -136,4 +136,23 @@ func TestVectorsAgreeWithSentenceTransformers(t *testing.T) {
 		worst = max(worst, gap)
 	}
 	t.Logf("largest difference over %d texts: %.2g", len(texts), worst)
+}
+
+func TestMultilingualVectorsAgreeWithSentenceTransformers(t *testing.T) {
+	if testenv.Size(0, 1) == 0 {
+		t.Skip("it downloads 480 MB twice; set ORRERY_LONG=1")
+	}
+	texts := slices.Concat(awkward[:12], sample(locomo(t), 40), []string{
+		"Ich wohne seit März in Köln.", "J’habite à Besançon, près de l’église.", "Я живу в Казани.", "أسكن في عمّان", "私は大阪に住んでいます。", "Tôi sống ở Huế.",
+	})
+	want := reference[float32](t, "vectors", "paraphrase-multilingual-MiniLM-L12-v2", texts)
+	e := open(t, Multilingual, Options{NoCache: true})
+	for i, vector := range embed(t, e, texts...) {
+		if cosine := dot(vector, want[i]) / math.Sqrt(dot(want[i], want[i])); !(cosine >= 0.99999) {
+			t.Errorf("%+q has the cosine %g", texts[i], cosine)
+		}
+	}
+	if long := embed(t, e, strings.Repeat("私は大阪に住んでいます。", 100), "I live in Osaka.", "I own a canoe."); !(dot(long[0], long[1]) > dot(long[0], long[2])+0.2) {
+		t.Error("a long text without spaces has lost its meaning")
+	}
 }

@@ -5,11 +5,6 @@ import (
 	"slices"
 )
 
-// window is how many tokens the model reads at once, [CLS] and [SEP] among
-// them. Its tokenizer.json says 128 and its config.json 512;
-// sentence-transformers uses 256.
-const window = 256
-
 // A chunk is a run of a text's tokens that fits the window.
 type chunk struct {
 	ids []int32
@@ -18,14 +13,17 @@ type chunk struct {
 
 // split cuts ids into chunks of about equal size, between words: a short last
 // chunk would be read with no context. An empty text has one empty chunk.
-func split(ids []int32, continues func(int32) bool) []chunk {
-	const room = window - 2
+func split(ids []int32, window int, continues func(int32) bool) []chunk {
+	room := window - 2
 	var chunks []chunk
 	for len(ids) > room {
 		parts := (len(ids) + room - 1) / room
 		cut := (len(ids) + parts - 1) / parts
-		for cut > 1 && continues(ids[cut]) {
-			cut--
+		for start := cut; start > 0; start-- { // a language without spaces may have no word's start
+			if !continues(ids[start]) {
+				cut = start
+				break
+			}
 		}
 		chunks, ids = append(chunks, chunk{ids: ids[:cut]}), ids[cut:]
 	}

@@ -7,6 +7,7 @@ import (
 )
 
 func TestChunksFitLoseNothingAndKeepWordsWhole(t *testing.T) {
+	const window = 256
 	random := rand.New(rand.NewPCG(5, 6))
 	continues := func(id int32) bool { return id%3 == 0 }
 	for n := range 1200 {
@@ -14,7 +15,7 @@ func TestChunksFitLoseNothingAndKeepWordsWhole(t *testing.T) {
 		for i := range ids {
 			ids[i] = random.Int32()
 		}
-		chunks := split(ids, continues)
+		chunks := split(ids, window, continues)
 		if (len(chunks) == 1) != (n+2 <= window) {
 			t.Fatalf("%d tokens make %d chunks", n, len(chunks))
 		}

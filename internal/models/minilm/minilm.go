@@ -1,4 +1,4 @@
-// Package minilm embeds sentences with all-MiniLM-L6-v2: WordPiece, the encoder
+// Package minilm embeds sentences with all-MiniLM-L6-v2 or its multilingual sibling: tokens, the encoder
 // on ONNX Runtime, the mean over tokens, and unit length.
 package minilm
 
@@ -32,40 +32,64 @@ const (
 type Model struct {
 	Runtime onnx.Runtime
 
-	tokenizer *wordpiece.Tokenizer
-	encoder   *onnx.Encoder
-	cuda      bool
+	tokenizer interface {
+		Encode(text string) []int32
+		Continues(id int32) bool
+	}
+	encoder interface {
+		Run(ids []int64, length int, states []float32) error
+		Close() error
+	}
+	open, close int32 // the tokens around a text
+	window      int   // how many tokens it reads at once, those two among them
+	cuda        bool
 	// A buffer for each thread. Taking one is the right to run, so all callers
 	// together keep within the thread count.
 	buffers chan []float32
 }
 
-// Load fetches what this machine lacks, and loads the model.
-func Load(ctx context.Context, threads int, cuda bool, log io.Writer) (*Model, error) {
+// A Variant is one of the models.
+type Variant struct {
+	WeightsSHA256, VocabularySHA256 string
+
+	load func(context.Context, *Model, io.Writer) error
+}
+
+// English is all-MiniLM-L6-v2.
+var English = Variant{WeightsSHA256, VocabularySHA256, loadEnglish}
+
+// Load fetches what this machine lacks, and loads the model. Only English runs on CUDA.
+func (v Variant) Load(ctx context.Context, threads int, cuda bool, log io.Writer) (*Model, error) {
 	runtime, err := onnx.Load(ctx, log)
 	if err != nil {
 		return nil, err
 	}
-	tokenizer, err := Tokenizer(ctx, log)
-	if err != nil {
+	m := &Model{Runtime: runtime, cuda: cuda, buffers: make(chan []float32, threads)}
+	if err := v.load(ctx, m, log); err != nil {
 		return nil, err
 	}
-	weights, err := Weights().Get(ctx, log)
-	if err != nil {
-		return nil, err
-	}
-	encoder, err := runtime.NewEncoder(weights.Path, cuda)
-	if err != nil {
-		return nil, err
-	}
-	m := &Model{runtime, tokenizer, encoder, cuda, make(chan []float32, threads)}
 	for range threads {
 		m.buffers <- nil
 	}
 	return m, nil
 }
 
-// Tokenizer returns the model's tokenizer.
+func loadEnglish(ctx context.Context, m *Model, log io.Writer) error {
+	tokenizer, err := Tokenizer(ctx, log)
+	if err != nil {
+		return err
+	}
+	weights, err := Weights().Get(ctx, log)
+	if err != nil {
+		return err
+	}
+	// Its tokenizer.json gives the window as 128 and its config.json as 512; sentence-transformers uses 256.
+	m.tokenizer, m.open, m.close, m.window = tokenizer, tokenizer.Open, tokenizer.Close, 256
+	m.encoder, err = m.Runtime.NewEncoder(weights.Path, m.cuda)
+	return err
+}
+
+// Tokenizer returns the English model's tokenizer.
 func Tokenizer(ctx context.Context, log io.Writer) (*wordpiece.Tokenizer, error) {
 	found, err := Vocabulary().Get(ctx, log)
 	if err != nil {
@@ -87,7 +111,7 @@ func (m *Model) Embed(ctx context.Context, texts []string) ([][]float32, error) 
 	var all []*chunk
 	tokens := 0
 	for i, text := range texts {
-		chunksOf[i] = split(m.tokenizer.Encode(text), m.tokenizer.Continues)
+		chunksOf[i] = split(m.tokenizer.Encode(text), m.window, m.tokenizer.Continues)
 		for j := range chunksOf[i] {
 			all = append(all, &chunksOf[i][j])
 			tokens += len(chunksOf[i][j].ids) + 2
@@ -131,7 +155,7 @@ func (m *Model) encode(ctx context.Context, batch []*chunk) error {
 	ids := make([]int64, rows*length)
 	for i, c := range batch {
 		row := ids[i*length:][:length]
-		row[0], row[length-1] = int64(m.tokenizer.Open), int64(m.tokenizer.Close)
+		row[0], row[length-1] = int64(m.open), int64(m.close)
 		for j, id := range c.ids {
 			row[j+1] = int64(id)
 		}

@@ -1,12 +1,12 @@
 """Answer with Hugging Face's token ids or sentence-transformers' vectors.
 
-Usage: reference.py ids|vectors, with a JSON list of texts on stdin.
+Usage: reference.py ids|vectors MODEL, with a JSON list of texts on stdin.
 """
 
 import json
 import sys
 
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MODEL = "sentence-transformers/" + sys.argv[2]
 
 
 def main() -> None:

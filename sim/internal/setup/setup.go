@@ -48,7 +48,7 @@ type Settings struct {
 }
 
 type modelSettings struct {
-	Embedder string `yaml:"embedder" default:"minilm" oneof:"minilm,hashing" doc:"what embeds text; hashing needs no model and carries no meaning, for tests"`
+	Embedder string `yaml:"embedder" default:"minilm" oneof:"minilm,multilingual,hashing" doc:"what embeds text; multilingual reads some fifty languages; hashing needs no model and carries no meaning, for tests"`
 	Reader   string `yaml:"reader" default:"auto" oneof:"auto,tinyroberta,none" json:",omitempty" doc:"what finds answers in remembered texts; auto is tinyroberta, or none beside the hashing embedder"`
 	Device   string `yaml:"device" default:"cpu" oneof:"cpu,cuda" doc:"where the embedder runs"`
 	chat.Settings
