@@ -73,6 +73,8 @@ type Item struct {
 	CandidateStatus Status `json:"candidate_status,omitempty"`
 	// Overtakes names, for an observation, the belief that it may correct or end.
 	Overtakes string `json:"overtakes,omitempty"`
+	// Bears is set, where no belief answers, on the observations that may.
+	Bears bool `json:"bears,omitempty"`
 	// Instead is what the memory holds in place of a Rejected Text: its denial, or the value that it has.
 	Instead string `json:"instead,omitempty"`
 

@@ -72,7 +72,15 @@ func TestWhoseWordsAndAboutWhom(t *testing.T) {
 			[]string{"My son Abe is 3.", "wait, he's 4, his party was only last month, silly me"},
 			answers{"How old is Abe?": "uncertain: Abe is aged 3"},
 		},
-		"a joke": {[]string{"I own a yacht", "lol jk"}, answers{"Do I own a yacht?": "rejected: Nora owns a yacht"}},
+		"a dislike of it": {
+			[]string{"I love marzipan.", "I like jazz.", "I like tea.", "The bus was late.", "We had marzipan at work.", "I can't bear it", "Jazz is awful."},
+			answers{"Do I like marzipan?": "uncertain: Nora likes marzipan", "Do I like jazz?": "uncertain: Nora likes jazz"},
+		},
+		"who someone is": {[]string{"My brother Tom lives in Leeds.", "My brother is a plumber."}, answers{"Who is my brother?": "uncertain"}},
+		"a title":        {[]string{"my uncle Abe lives in Hull", "Uncle Abe has moved to York"}, answers{"Where does Abe live?": "accepted: Abe lives in York"}},
+		"a lack":         {[]string{"i havent got a credit card so debit only"}, answers{"Does Nora have a credit card?": "rejected: Nora has a credit card"}},
+		"a date due":     {[]string{"My renewal is due on 4 April."}, answers{"When is my renewal due?": "accepted: Nora's renewal is set for 2019-04-04"}},
+		"a joke":         {[]string{"I own a yacht", "lol jk"}, answers{"Do I own a yacht?": "rejected: Nora owns a yacht"}},
 	} {
 		t.Run(name, func(t *testing.T) { s.check(t, nexus.Options{}) })
 	}
@@ -103,11 +111,11 @@ func TestTheReaderAnswersWhatNoPatternForms(t *testing.T) {
 	story{
 		[]string{
 			"my locker number is 214", "oops, 241", "My neighbour Pat breeds canaries.", "if I had time I'd collect stamps",
-			"I bank with Halifax", "I'm allergic to penicillin", "Actually it's amoxicillin I'm allergic to, not penicillin",
+			"I bank with Halifax", "My brother Tom lives in Leeds.", "I'm allergic to penicillin", "Actually it's amoxicillin I'm allergic to, not penicillin",
 		},
 		answers{
 			"What is my locker number?": "accepted: 241", "Who do I bank with?": "accepted: Halifax", "What do I breed?": "insufficient",
-			"What am I allergic to?": "accepted: amoxicillin", "When is my birthday?": "insufficient",
+			"Who is my brother?": "accepted: Tom", "What am I allergic to?": "accepted: amoxicillin", "When is my birthday?": "insufficient",
 		},
 	}.check(t, withModels(t))
 }

@@ -119,8 +119,34 @@ func (r *recall) overtaking(f finding) (latest *remark, err error) {
 		if m.after(f.basis) && (latest == nil || m.after(latest)) && r.undercuts(f, m, slices.Index(sequel, hit.Ref), hit.Similarity) {
 			latest = m
 		}
+		reply, err := r.turnsAgainst(f, m)
+		if err != nil {
+			return nil, err
+		}
+		if reply != nil && (latest == nil || reply.after(latest)) {
+			latest = reply
+		}
 	}
 	return latest, nil
+}
+
+// turnsAgainst returns the turn after a later remark, if that remark names a finding's value and the finding's
+// speaker then goes back on "it" in a few words: "Jazz tonight?" "I can't bear it."
+func (r *recall) turnsAgainst(f finding, m *remark) (*remark, error) {
+	next := r.index.Next(int64(m.id), r.Seq)
+	if next == 0 || f.Status != Accepted || r.question.Past || !m.after(f.basis) || !mentions(m.Text, f.object, r.subjectWords(f)) {
+		return nil, nil
+	}
+	reply, err := r.remark(store.ID(next))
+	if err != nil {
+		return nil, err
+	}
+	t := reply.turning
+	if t.Refers && (t.Denies || t.Changes || t.Dislikes && f.predicate == "likes") && reply.sameSpeaker(f.basis) && !reply.Time.After(r.Answer.At) &&
+		len(reply.claims) == 0 && !r.standsAlone(reply) {
+		return reply, nil
+	}
+	return nil, nil
 }
 
 // laterHits searches the turns after a finding's own for its words and the question's, and for its meaning.
@@ -160,7 +186,7 @@ func (r *recall) undercuts(f finding, m *remark, place int, similarity float64) 
 	alike := countShape(m.own, shapeOf(f.object)) > 0 // it has what could be another value
 	understood := slices.ContainsFunc(m.claims, func(c remarkClaim) bool { return c.ends })
 	switch {
-	case mentioned && (turning.Corrects || turning.Changes || turning.Denies || turning.Narrates && f.Status == Accepted):
+	case mentioned && (turning.Corrects || turning.Changes || turning.Denies || f.Status == Accepted && (turning.Narrates || turning.Dislikes && f.predicate == "likes" && !past && !m.claimsOn("likes"))):
 		return true
 	case place >= 0 && !understood && m.follows(f.basis) && (turning.Corrects && (place == 0 || turning.Retracts || alike) || place == 0 && turning.Demurs && r.amends(f, m)):
 		return true

@@ -57,7 +57,7 @@ func (r *recall) readTurns(found []finding) ([]finding, error) {
 		return found, nil
 	}
 	remarks = slices.DeleteFunc(remarks, func(m *remark) bool {
-		return !m.grounded && (m.similarity < bareSimilarity || q.Plain() && q.TellsOfOther(m.passage.Text))
+		return !m.grounded && (m.similarity < bareSimilarity || q.NamesAnotherKind(m.passage.Text) || q.Plain() && q.TellsOfOther(m.passage.Text))
 	})
 	slices.SortStableFunc(remarks, func(a, b *remark) int { return cmp.Compare(b.promise(), a.promise()) })
 	// A stored belief needs no second reading, unless a pattern may have taken a figure of speech for a place.
@@ -113,7 +113,12 @@ func (r *recall) take(found []finding, m *remark, spans []Span) ([]finding, erro
 		return found, nil
 	}
 	m.dismissed = len(spans) == 0 || spans[0].Margin < replacedMargin
-	if len(spans) == 0 || spans[0].Margin < 0 || !r.states(m.From, m.passage, spans[0].Text) {
+	if len(spans) == 0 || spans[0].Margin < 0 {
+		return found, nil
+	}
+	if !r.states(m.From, m.passage, spans[0].Text) {
+		c, _ := m.passage.Find(spans[0].Text)
+		m.beside = !c.Unsure && !c.Former && voice.Denials(c.Before) == 0 && !r.question.Past
 		return found, nil
 	}
 	span := spans[0]

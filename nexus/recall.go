@@ -318,7 +318,7 @@ func (r *recall) sourceAmong(item *Item, ids []store.ID) error {
 // observations adds the turns. Where no belief answers, they decide between
 // Uncertain and Insufficient.
 func (r *recall) observations() error {
-	room := r.Limit
+	room, unanswered := r.Limit, r.Status == Insufficient
 	for _, item := range r.Items {
 		if item.Kind == KindObservation {
 			room--
@@ -331,14 +331,15 @@ func (r *recall) observations() error {
 			continue
 		}
 		room--
-		r.Items = append(r.Items, turn.item)
-		if r.Status == Insufficient {
-			if bears, err := r.bears(turn); err != nil {
+		if unanswered {
+			var err error
+			if turn.item.Bears, err = r.bears(turn); err != nil {
 				return err
-			} else if bears {
+			} else if turn.item.Bears {
 				r.Status = Uncertain
 			}
 		}
+		r.Items = append(r.Items, turn.item)
 	}
 	if r.Status == Insufficient {
 		r.warn("the memory does not know, which is not a no")
@@ -352,7 +353,7 @@ func (r *recall) bears(turn recalledTurn) (bool, error) {
 		return false, nil
 	}
 	m, err := r.remark(store.ID(turn.Ref))
-	if err != nil || m.dismissed || m.formed && q.Asks && len(q.Names) > 0 && !r.Brief && (!r.couldAnswer(m) || q.Self && !q.Touches(m.passage.Text, "")) {
+	if err != nil || m.dismissed || m.beside || m.formed && q.Asks && len(q.Names) > 0 && !r.Brief && (!r.couldAnswer(m) || r.ofAnother(m) || q.Self && !q.Touches(m.passage.Text, "")) {
 		return false, err
 	}
 	// If the words matched through a claim, that claim has been judged already.

@@ -27,6 +27,7 @@ type remark struct {
 	grounded   bool    // it has a word of the topic
 	similarity float64 // of their vectors, names aside
 	hint       string  // what has been taken for an answer in it, however unsurely
+	beside     bool    // what the Reader took for an answer is of someone else, or of the wrong sort
 	dismissed  bool    // the Reader is sure that it holds no answer
 }
 
@@ -99,6 +100,10 @@ func (m *remark) after(other *remark) bool {
 
 func (m *remark) sameSpeaker(other *remark) bool { return text.Fold(m.From) == text.Fold(other.From) }
 
+func (m *remark) claimsOn(predicate string) bool {
+	return slices.ContainsFunc(m.claims, func(c remarkClaim) bool { return c.predicate == predicate })
+}
+
 // asserts reports whether a remark puts anything forward as true.
 func (m *remark) asserts() bool {
 	return slices.ContainsFunc(m.passage.Clauses, func(c voice.Clause) bool { return !c.Unsure && !c.Former })
@@ -111,4 +116,17 @@ func (m *remark) follows(other *remark) bool { return m.Time.Sub(other.Time) <= 
 func (r *recall) couldAnswer(m *remark) bool {
 	q, said := r.question, m.From+" "+m.passage.Text
 	return q.Concerns(said) && slices.ContainsFunc(m.passage.Clauses, func(c voice.Clause) bool { return q.About(c.About, m.From, r.From) || q.Word == "who" })
+}
+
+// ofAnother reports whether a remark has words of the question's topic only where it speaks of someone else.
+func (r *recall) ofAnother(m *remark) bool {
+	q, touched := r.question, false
+	for _, c := range m.passage.Clauses {
+		if q.Touches(c.Text, "") {
+			if touched = true; q.About(c.About, m.From, r.From) || q.Word == "who" {
+				return false
+			}
+		}
+	}
+	return touched
 }

@@ -68,7 +68,8 @@ func quotation(b *Briefing, question *sentence, asker string) (sentence string, 
 			continue
 		}
 		if weighed >= 0 && len(item.Steps) == 0 && !question.past && !dated &&
-			(p.fit < len(terms) || item.Status == Outdated || (item.Kind == Memory || item.Kind == Belief) && len(terms) > len(names) && b.Awareness[weighed].Status == "insufficient") {
+			(p.fit < len(terms) || item.Status == Outdated || len(terms) > len(names) &&
+				(item.Kind == Memory && item.Status != Bears || item.Kind == Belief && b.Awareness[weighed].Status == "insufficient")) {
 			continue
 		}
 		if len(best) > 0 && p.fit > best[0].fit {

@@ -109,9 +109,10 @@ const (
 
 // What the memory's answer to a question adds to a briefing, beside the statuses of its beliefs.
 const (
-	No       = "so the answer is no"  // the status of a belief that denies what was asked
-	Later    = "may correct a belief" // the status of a memory that has made a belief "uncertain"
-	Outdated = "outdated"             // the status of a memory whose claim no longer holds
+	No       = "so the answer is no"   // the status of a belief that denies what was asked
+	Later    = "may correct a belief"  // the status of a memory that has made a belief "uncertain"
+	Bears    = "bears on the question" // the status of a memory that may answer where no belief does
+	Outdated = "outdated"              // the status of a memory whose claim no longer holds
 	// NoBelief is the text of a Belief whose status, "uncertain" or "insufficient", says whether anything heard bears on the question.
 	NoBelief = "None of my beliefs answers this question."
 )

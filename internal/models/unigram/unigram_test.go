@@ -12,12 +12,12 @@ func TestAWordIsCutIntoItsLikeliestPieces(t *testing.T) {
 		t.Fatal(err)
 	}
 	for text, want := range map[string][]int32{
-		"abc":         {6, 7}, // and not the longest piece first
-		" ab\u200ba ": {5, 6},
-		"a☃☃c":        {6, 3, 8},
-		"ﬁ":           {4, 9},
-		"<s>":         {4, 3},
-		"":            nil,
+		"abc":       {6, 7}, // and not the longest piece first
+		"ab\u200ba": {5, 6},
+		"a☃☃c":      {6, 3, 8},
+		"ﬁ":         {4, 9},
+		"<s>":       {4, 3},
+		"":          nil,
 	} {
 		if got := tokenizer.Encode(text); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", text, got, want)

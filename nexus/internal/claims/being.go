@@ -77,8 +77,8 @@ func (p *parser) being(c *clause) int {
 // describing reads what is said of "the meeting" or "my favourite colour".
 func (p *parser) describing(c *clause) int {
 	i, head := c.rest, lastWord(c.subject)
-	j := p.skip(p.skip(i, "scheduled", "moved", "set", "due"), "on", "for", "to", "in")
-	if m, ok := p.dateAt(j); ok && appointments[head] {
+	j := p.skip(p.skip(i, "scheduled", "moved", "set", "due back", "due"), "on", "for", "to", "in")
+	if m, ok := p.dateAt(j); ok && (appointments[head] || p.at(i) == "due") {
 		if ahead := dates.Find(p.ws[j:], p.Time, dates.Future); ahead != nil && p.at(i) == "moved" {
 			m.From, m.Until = ahead[0].From, ahead[0].Until // "was moved" is past, and its date is not
 		}

@@ -133,7 +133,10 @@ func (p *parser) subject(i int, c *clause) int {
 	if end == i {
 		return i
 	}
-	c.subject = p.bare(i, end)
+	if c.subject = p.bare(i, end); voice.Roles[p.at(i)] && end > i+1 { // "Uncle Bo"
+		c.subject = p.bare(i+1, end)
+		p.introduce(c.subject, "my", p.at(i))
+	}
 	if p.at(end) == "'s" && !p.contracted(end) {
 		return p.possession(end, c)
 	}

@@ -166,10 +166,13 @@ func (p *parser) holding(c *clause) int {
 
 var pets = text.SetOf("dog cat puppy kitten rabbit hamster parrot turtle")
 
+// endures are the verbs whose denial is a dislike.
+var endures = text.SetOf("stand bear abide")
+
 func (p *parser) liking(c *clause) int {
 	predicate, i := direct[c.verb], c.rest
-	if aversions[c.verb] || c.verb == "stand" && c.denied {
-		if c.denied && c.verb != "stand" || c.ceased {
+	if aversions[c.verb] || endures[c.verb] && c.denied {
+		if c.denied && !endures[c.verb] || c.ceased {
 			return 0 // not hating something is not liking it
 		}
 		predicate, c.denied = "likes", true

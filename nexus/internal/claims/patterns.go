@@ -191,6 +191,7 @@ var (
 	contractions = map[string][]string{
 		"won't": {"will", "not"}, "can't": {"can", "not"}, "cannot": {"can", "not"}, "cant": {"can", "not"},
 		"im": {"i", "am"}, "ive": {"i", "have"}, "dont": {"do", "not"}, "doesnt": {"does", "not"}, "didnt": {"did", "not"},
+		"havent": {"have", "not"}, "hasnt": {"has", "not"}, "arent": {"are", "not"}, "wasnt": {"was", "not"},
 		"isnt": {"is", "not"}, "gonna": {"going", "to"}, "wanna": {"want", "to"}, "gotta": {"need", "to"},
 	}
 	clitics = [][2]string{{"n't", "not"}, {"'m", "am"}, {"'re", "are"}, {"'ve", "have"}, {"'ll", "will"}, {"'d", "would"}, {"'s", "'s"}}

@@ -38,7 +38,7 @@ var Predicates = []Predicate{
 	{"is", "is", "is not", false, false, ""},
 	{"equals", "is", "is not", true, false, ""},
 	{"located_in", "is", "is not", true, false, "place location locate"},
-	{"scheduled_for", "is set for", "is not set for", true, false, "time date day schedule"},
+	{"scheduled_for", "is set for", "is not set for", true, false, "time date day schedule due"},
 	{"plans_to", "plans to", "does not plan to", false, false, "plan intend"},
 	{"wants", "wants", "does not want", false, false, "want wish hope goal"},
 	{"bought", "bought", "did not buy", false, true, "buy purchase"},

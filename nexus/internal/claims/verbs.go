@@ -21,7 +21,7 @@ type verbForm struct {
 
 // states are verbs for what goes on being true.
 var states = text.SetOf(`live reside work study own like love enjoy adore hate dislike detest loathe prefer speak play use
-	eat drink want drive stand`)
+	eat drink want drive stand bear abide`)
 
 // milestones are worth a claim in the past tense even without a date.
 var milestones = text.SetOf(`adopt graduate win finish complete launch open publish join start marry divorce retire pass fail

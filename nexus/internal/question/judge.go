@@ -41,6 +41,8 @@ func (q Question) Judge(subject, predicate, object string) Fit {
 		// Nor "What is Ila's blood type?" by that of Ila's father.
 	case inObject > 0 && q.signs != signsOf(subject+" "+object), qualifies && (predicate == "has" || predicate == "owns"):
 	case (predicate == "lived_in" || predicate == "worked_at") && cued && !q.Past && !q.Before:
+	case q.Word == "who" && q.Roles != nil && len(q.Topic()) == len(q.Roles) && !cued && predicate != "named" && predicate != "equals" && predicate != claims.Open:
+		// "Who is Ila's brother?" asks for his name, and not for where he lives.
 	case attribute && q.Word != "" && q.Word != "why":
 		return Fills
 	case q.having && !cued && !attribute:
@@ -170,7 +172,7 @@ func (q Question) Settled(c voice.Clause, speaker string) (yes, settled bool) {
 	known := slices.Concat(q.Terms, text.Stems(speaker+" "+c.About.Name+" "+c.About.Role))
 	extra := slices.ContainsFunc(said, func(term string) bool { return !slices.Contains(known, term) && !incidental[term] })
 	names := slices.Concat(said, text.Stems(speaker+" "+c.About.Name))
-	if extra || len(topic) == 0 || overlap(topic, slices.Concat(said, text.Stems(c.About.Role))) < len(topic) || overlap(q.Names, names) < len(q.Names) ||
+	if extra || len(topic) == 0 && len(q.Names) < 2 || overlap(topic, slices.Concat(said, text.Stems(c.About.Role))) < len(topic) || overlap(q.Names, names) < len(q.Names) ||
 		(q.having || slices.Contains(q.Terms, "own")) && !owns || q.signs != signsOf(c.Text) || denials > 1 || q.negations > 0 ||
 		overlap(q.subject, text.Stems(c.About.Name+" "+c.About.Role)) == 0 && overlap(q.subject, text.Stems(speaker)) < len(q.subject) {
 		return false, false

@@ -1,6 +1,7 @@
 package question
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/orrery/orrery/internal/text"
@@ -43,4 +44,11 @@ func withKinds(terms []string) []string {
 		all = append(all, kinds[term]...)
 	}
 	return all
+}
+
+// NamesAnotherKind reports whether a text names a thing of the same family as one in the question: a van, for a motorbike.
+func (q Question) NamesAnotherKind(said string) bool {
+	return slices.ContainsFunc(text.Stems(said), func(term string) bool {
+		return !slices.Contains(q.Terms, term) && slices.ContainsFunc(q.Topic(), func(asked string) bool { return overlap(kinds[asked], kinds[term]) > 0 })
+	})
 }

@@ -127,7 +127,7 @@ var shortLengthScores = func() (scores [64]float32) {
 }()
 
 // halfway is the square of the sum that is reported as a Score of 0.5.
-const halfway = 1.5
+const halfway = 1.75
 
 // Below this cosine, a turn that shares no word or period with the question is unrelated to it.
 const relatedSimilarity = 0.15

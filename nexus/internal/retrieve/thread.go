@@ -81,3 +81,15 @@ func (x *Index) Sequel(ref, asOf int64, n int) (refs []int64) {
 	}
 	return refs
 }
+
+// Next returns the turn that follows one in its conversation, or zero if there is none by a commit.
+func (x *Index) Next(ref, asOf int64) int64 {
+	i, found := x.find(ref)
+	if !found || x.turns[i].next < 0 {
+		return 0
+	}
+	if next := &x.turns[x.turns[i].next]; next.seq <= asOf && next.episode == x.turns[i].episode {
+		return next.ref
+	}
+	return 0
+}

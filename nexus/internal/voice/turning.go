@@ -17,6 +17,8 @@ type Turning struct {
 	Demurs   bool // it opens as a correction might: "no", "wait", "sorry"
 	Changes  bool // it says that something has begun, ended or become different
 	Denies   bool
+	Dislikes bool
+	Refers   bool // it speaks of "it" or "them", and so may go on from the turn before
 	Narrates bool // it tells of something that happened
 }
 
@@ -32,6 +34,8 @@ var (
 		stopped, gave up, given up, give up, gave away, got rid, rid of, sold, lost, stolen, gone, died, dead, passed away, put down, rehomed, broke up, split up,
 		divorced, separated, cancelled, canceled, postponed, rescheduled, pushed, delayed, brought forward, called off, dropped, ditched, closed, shut, ended,
 		finished, expired, graduated, me off, gone off, went off, outgrown, grown out, back to`)
+	disliking  = PhrasesOf("hate, loathe, detest, dislike, sick of, tired of, fed up, me sick, awful, disgusting, vile, revolting, unbearable, horrible, gross")
+	referring  = PhrasesOf("it, it's, them, that, the stuff")
 	bareDenial = regexp.MustCompile(`^(?:\W*(?:haha|lol|no|nah|nope|ok|actually|well)\b)+\W*(?:i (?:don'?t|haven'?t|can'?t|do not)|i'?m not|not really)(?: really)?\s*(?:[,.!]|$)`)
 	negations  = text.SetOf(`no not never none neither nor cannot cant dont doesnt didnt isnt arent havent hasnt wont without
 		can't don't doesn't didn't isn't aren't haven't hasn't won't wasn't weren't`)
@@ -51,6 +55,7 @@ func TurningOf(own string) (t Turning) {
 	return Turning{
 		Corrects: correcting.In(ws), Retracts: jokes.In(ws) && !slices.ContainsFunc(ws, func(w text.Word) bool { return w.Text == "not" }) || bareDenial.MatchString(text.Lower(own)), Changes: changing.In(ws) || foreign(ws), Demurs: demurring.At(ws, 0) > 0 || ws[len(ws)-1].Text == "*",
 		Denies:   slices.ContainsFunc(ws, func(w text.Word) bool { return negations[w.Text] }),
+		Dislikes: disliking.In(ws), Refers: referring.In(ws),
 		Narrates: slices.ContainsFunc(ws, func(w text.Word) bool { return pastTense(w.Text) }),
 	}
 }

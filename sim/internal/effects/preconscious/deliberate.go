@@ -83,6 +83,9 @@ func Search(ctx context.Context, s *mechanism.State, texts *host.Texts, store *m
 			if c.Handle == 0 {
 				c.Text, c.From = item.Text, item.From
 			}
+			if item.Bears && wanted.Beliefs {
+				c.Status = mind.Bears
+			}
 			if item.Note != "" && wanted.Beliefs { // only beliefs can tell that
 				c.Status = mind.Outdated
 			}
