@@ -143,7 +143,7 @@ func (r *recall) answer(id store.ID, t triple, fit question.Fit) (finding, bool,
 	}
 	denied := fit == question.Fills && len(b.Support.Assertions) == 0
 	predicate, _ := claims.Lookup(t.predicate)
-	switch open := fit == question.Fills && !r.Brief && r.question.Cues(t.predicate); {
+	switch open := fit == question.Fills && !r.Brief && (r.question.Cues(t.predicate) || t.relation != "" && r.question.Touches(t.relation, "")); {
 	case denied && own == nil, open && denied != r.question.Negative, fit == question.Fills && own == nil:
 		return finding{}, false, nil
 	case predicate.Happening && r.question.Dated() && !r.Brief && !slices.ContainsFunc(own, r.inPeriod):

@@ -139,6 +139,21 @@ func TestACallerCanDoTheReading(t *testing.T) {
 	b.expect(nexus.Query{Text: "Who does Ila bank with?", At: onDay(3)}, "accepted: Ila banks with Halifax")
 }
 
+func TestACallersClaimAnswersOnlyItsOwnQuestion(t *testing.T) {
+	opts := withModels(t)
+	for question, claim := range map[string]nexus.StatedClaim{
+		"What is Ila's dog called?": {Quote: "I drive a Skoda, the boot fits the dog", Relation: "drives", Object: "Skoda"},
+		"Does Ila ride?":            {Quote: "I don't ride, so no stables", Relation: "rides", Object: "a horse", Denied: true},
+	} {
+		b := openBrain(t, opts)
+		claim.Subject = "I"
+		succeed(b.Observe(t.Context(), nexus.Observation{From: "Ila", Text: claim.Quote, Time: onDay(1), Claims: []nexus.StatedClaim{claim}}))(t)
+		if a := b.ask(nexus.Query{Text: question}); a.Status == nexus.Accepted {
+			t.Errorf("%s %q", question, textsOf(a, nexus.KindBelief))
+		}
+	}
+}
+
 func TestARevisionThatChangesNothingFails(t *testing.T) {
 	b := openBrain(t, nexus.Options{})
 	b.hear(1, "Ila", "I live in Oslo")

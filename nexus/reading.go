@@ -136,7 +136,8 @@ func (r *recall) take(found []finding, m *remark, spans []Span) ([]finding, erro
 		switch {
 		case !sameValue(c.object, span.Text) || c.predicate == "did" || c.predicate == "located_in" && m.turning.Changes && m.grounded || c.assertion.Stance == store.StanceReject && r.question.Negative:
 			continue
-		case r.question.AsksForOther(c.predicate) || c.predicate == "plans_to" || c.predicate == "wants" || c.assertion.Stance == store.StanceReject,
+		case r.question.Roles != nil && c.relation != "" && !r.question.Touches(c.role+" "+c.subject+" "+c.object, ""), // what she drives is not her dog's name
+			r.question.AsksForOther(c.predicate) || c.predicate == "plans_to" || c.predicate == "wants" || c.assertion.Stance == store.StanceReject,
 			(c.predicate == "lived_in" || c.predicate == "worked_at") && !r.question.Past:
 			return found, nil
 		case m.byPatterns && len(text.Stems(span.Text)) < len(text.Stems(c.object)) && c.assertion.Status == store.StatusActive && *c.assertion.Confidence >= f.Support:

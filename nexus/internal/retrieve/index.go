@@ -81,9 +81,10 @@ type Index struct {
 	breadth  int // hopefuls for each place on a shortlist
 
 	// Fetch gives the vectors of some turns, in ascending order, to put. An index that was Restored calls it when it first needs them.
-	Fetch     func(refs []int64, put func(ref int64, vector []float32) error) error
-	dims      int
-	unfetched []bool // by position, for the restored turns
+	Fetch    func(refs []int64, put func(ref int64, vector []float32) error) error
+	dims     int
+	restored int32 // the turns before this position have only their sketches in vectors
+	fetched  fetched
 
 	lexical, cosines []float32 // scratch for Search
 }
@@ -192,6 +193,9 @@ func (x *Index) Remove(ref int64) {
 	}
 	if x.gists[i].kinds |= removedTurn; x.vectors != nil {
 		x.vectors.Remove(i)
+	}
+	if slot, ok := x.fetched.slots[int32(i)]; ok {
+		x.fetched.Remove(int(slot))
 	}
 }
 

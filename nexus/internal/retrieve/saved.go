@@ -2,10 +2,8 @@ package retrieve
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/gob"
 	"io"
-	"slices"
 	"unsafe"
 
 	"github.com/orrery/orrery/kernels"
@@ -77,8 +75,11 @@ func (x *Index) Restore(saved io.Reader) error {
 	if x.dims == 0 {
 		return nil
 	}
-	x.unfetched = slices.Repeat([]bool{true}, head.Turns)
+	x.restored, x.fetched.slots = int32(head.Turns), map[int32]int32{}
 	var err error
+	if x.fetched.Directions, err = kernels.NewDirections(x.dims, x.kernels); err != nil {
+		return err
+	}
 	if x.vectors, err = kernels.NewDirections(x.dims, x.kernels); err != nil {
 		return err
 	}
@@ -97,40 +98,4 @@ func (x *Index) recount() {
 			x.tallies[c] = sum
 		}
 	}
-}
-
-// fetch gets the vectors that some turns still lack.
-func (x *Index) fetch(turns []int32) error {
-	var refs []int64
-	for _, i := range turns {
-		if int(i) < len(x.unfetched) && x.unfetched[i] && x.gists[i].kinds&removedTurn == 0 {
-			refs = append(refs, x.turns[i].ref)
-		}
-	}
-	if refs == nil {
-		return nil
-	}
-	slices.Sort(refs)
-	err := x.Fetch(slices.Compact(refs), func(ref int64, vector []float32) error {
-		i, _ := x.find(ref)
-		return x.addVector(int32(i), vector)
-	})
-	for _, i := range turns {
-		if err == nil && int(i) < len(x.unfetched) {
-			x.unfetched[i] = false
-		}
-	}
-	return err
-}
-
-// FetchAll gets every vector that a restored index lacks.
-func (x *Index) FetchAll() (err error) {
-	const batch = 4096
-	turns := make([]int32, 0, batch)
-	for i := range x.unfetched {
-		if turns = append(turns, int32(i)); len(turns) == batch || i == len(x.unfetched)-1 {
-			err, turns = cmp.Or(err, x.fetch(turns)), turns[:0]
-		}
-	}
-	return err
 }

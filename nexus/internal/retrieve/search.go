@@ -127,8 +127,9 @@ func sized(scores []float32, n int32) []float32 { return slices.Grow(scores[:0],
 // measure makes the similarity of some turns known.
 func (s *search) measure(turns []int32) {
 	if s.probe != nil {
-		s.err = cmp.Or(s.err, s.fetch(turns))
-		s.probe.Measure(s.cosines, turns)
+		rest, err := s.measureRestored(turns)
+		s.err = cmp.Or(s.err, err)
+		s.probe.Measure(s.cosines, rest)
 	}
 }
 

@@ -27,13 +27,17 @@ func (s *search) shortlist(n int) []int32 {
 }
 
 // A shortlist of n is picked from n·hopefulsEach hopefuls, and one more for each turnsPerHopeful turns.
-const hopefulsEach, turnsPerHopeful = 4, 128
+// A search of what came after a turn looks for a close match, and one question may need twenty, so it takes fewer.
+const hopefulsEach, turnsPerHopeful, laterTurnsPerHopeful = 4, 128, 1024
 
 // hopefuls lists in order of position the turns that may reach a shortlist of n, or
 // reports that there is nothing to measure and so all may. Among many turns it
 // goes by estimates of their cosines, and can miss one.
 func (s *search) hopefuls(n int) (list []int32, all bool) {
 	wanted := n*s.breadth + s.count/turnsPerHopeful
+	if s.After != 0 {
+		wanted = n*s.breadth + s.count/laterTurnsPerHopeful
+	}
 	switch {
 	case min(s.count, int(s.end-s.start)) <= wanted:
 		return s.everyTurn(), false
