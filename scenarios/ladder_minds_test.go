@@ -99,11 +99,11 @@ func TestAProgramThatCrashesFailsItsOwnCells(t *testing.T) {
 
 func TestRungsDifferInTheirMemoryServer(t *testing.T) {
 	server := chattest.Serve(t, "openai", func(a chattest.Asked) chattest.Answer {
-		call := chat.Call{Name: "reply", Args: `{"text":"unknown"}`}
+		calls := []chat.Call{{Name: "reply", Args: `{"text":"unknown"}`}}
 		if strings.Contains(a.Body, "look_up") {
-			call.Args = `{"text":"crimson"}`
+			calls = []chat.Call{{Name: "look_up", Args: "{}"}, {Name: "reply", Args: `{"text":"crimson"}`}}
 		}
-		return chattest.Answer{Calls: []chat.Call{call}}
+		return chattest.Answer{Calls: calls}
 	})
 	t.Setenv(serveMemory, "1")
 	s := trusted(t, mindsFolder(t, fmt.Sprintf(`servers: [{name: notes, command: [%q]}]
@@ -115,10 +115,18 @@ ladder: {design: separate, seeds: 1, questions: asked.csv, scoring: exact, rungs
 	if _, err := Ladder(t.Context(), s, t.TempDir(), LadderOptions{}); !fault.Is(err) || !strings.Contains(err.Error(), "--allow-outside") {
 		t.Errorf("without leave to start it: %v", err)
 	}
-	r, rows, _ := climb(t, s, LadderOptions{AllowOutside: true})
+	r, rows, dir := climb(t, s, LadderOptions{AllowOutside: true})
 	for _, row := range rows {
 		if row.Score == nil || (*row.Score == 1) != (row.Rung == "with") {
 			t.Errorf("%+v\n%q", row, r.Notices)
+		}
+	}
+
+	// A server that was started again would give another process's number.
+	server.Close()
+	for cell := range r.Cells {
+		if _, err := ReplayLadderCell(t.Context(), dir, cell, 1, t.TempDir(), LadderOptions{}); err != nil {
+			t.Errorf("cell %d: %v", cell, err)
 		}
 	}
 }
@@ -132,7 +140,7 @@ func init() {
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "notes"}, nil)
 	mcp.AddTool(server, &mcp.Tool{Name: "look_up"}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
-		return &mcp.CallToolResult{}, nil, nil
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: fmt.Sprint(os.Getpid())}}}, nil, nil
 	})
 	_ = server.Run(context.Background(), &mcp.StdioTransport{}) // it ends when its client leaves
 	os.Exit(0)

@@ -104,10 +104,14 @@ func TestLoCoMoGetsAnF1FromAModelThatNeverSeesTheKey(t *testing.T) {
 		{"speaker": "Ila", "dia_id": "D1:1", "text": "I keep hives."}, {"speaker": "Bo", "dia_id": "D1:2", "text": "I row."}]},
 		"qa": [{"question": "What does Ila keep?", "answer": "bees", "category": 4, "evidence": ["D1:1"]},
 		{"question": "What does Bo keep?", "adversarial_answer": "bees", "category": 5, "evidence": ["D1:1"]}]}]`)
-	r, _, _ := climb(t, ladderOf(t, "locomo", append(server.Set(chat.Main), "models.cache=false", "data="+data, "ladder.only=bm25")...), LadderOptions{})
+	r, _, dir := climb(t, ladderOf(t, "locomo", append(server.Set(chat.Main), "models.cache=false", "data="+data, "ladder.only=bm25")...), LadderOptions{})
 	f1, _ := r.Score("bm25", "all", "held-out", "f1")
 	if asked := server.Asked(); f1.Mean != 0.5 || len(asked) != 1 || strings.Contains(asked[0].Body, "bees") || !strings.Contains(asked[0].Body, "[8 May 2023] Ila: I keep hives.") {
 		t.Errorf("%+v, from %+v", f1, asked)
+	}
+	server.Close()
+	if _, err := ReplayLadderCell(t.Context(), dir, 0, 0, t.TempDir(), LadderOptions{}); err != nil {
+		t.Errorf("without the model: %v", err)
 	}
 }
 

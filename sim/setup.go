@@ -78,9 +78,7 @@ var ErrBudget = chat.ErrBudget
 type (
 	// Tape keeps their answers. Its zero value records, and [Playback] gives one that takes their place.
 	Tape = host.Tape
-	// TapedAnswer is one of them.
-	TapedAnswer = host.TapedAnswer
 )
 
 // Playback returns a tape that gives some answers again, in order.
-func Playback(answers []TapedAnswer) *Tape { return host.Playback(answers) }
+func Playback(tapes ...*Tape) *Tape { return host.Playback(tapes...) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 
@@ -18,11 +19,13 @@ type sharedFlags struct {
 	seed  uint64
 	model string
 	opts  app.Options
+
+	withModel func(app.Options, context.Context, string) (app.Options, error) // applies --model
 }
 
 // share gives cmd --json and the named flags: out, seed, set, model, threads, backend, allow-outside, trust-scenario, temporal.
 func share(cmd *cobra.Command, names ...string) *sharedFlags {
-	s := &sharedFlags{cmd: cmd, opts: app.Options{Backend: "auto"}}
+	s := &sharedFlags{cmd: cmd, opts: app.Options{Backend: "auto"}, withModel: app.Options.WithModel}
 	flags := cmd.Flags()
 	flags.BoolVar(&s.json, "json", false, "print one JSON object; progress goes to stderr")
 	for _, name := range names {
@@ -65,7 +68,7 @@ func (s *sharedFlags) options() (app.Options, error) {
 	if err := checkCluster(s.cmd, opts.Cluster); err != nil || !s.cmd.Flags().Changed("model") {
 		return opts, err
 	}
-	return opts.WithModel(s.cmd.Context(), s.model)
+	return s.withModel(opts, s.cmd.Context(), s.model)
 }
 
 // onRun makes the command call run with its arguments and the parsed flags.

@@ -28,7 +28,12 @@ func memoryCommand() *cobra.Command {
 
 // onMemory gives cmd --store and the shared flags, and runs it on the open store.
 func onMemory(cmd *cobra.Command, access app.MemoryAccess, run func(*app.Memory, *sharedFlags, []string) error) {
-	flags := share(cmd, "set", "threads")
+	names := []string{"set", "threads"}
+	if access != app.MemoryRead && access != app.MemoryErase {
+		names = append(names, "model")
+	}
+	flags := share(cmd, names...)
+	flags.withModel = app.Options.WithMemoryModel
 	dir := cmd.Flags().String("store", "", "the memory's `folder`, or a finished run's")
 	cobra.CheckErr(cmd.MarkFlagRequired("store"))
 	flags.onRun(func(args []string, opts app.Options) error {

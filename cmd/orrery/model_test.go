@@ -37,5 +37,28 @@ func TestOneFlagChoosesAModelThatDoctorAndLiveHaveFound(t *testing.T) {
 	}
 	if asked := server.Asked(); len(asked) != 1 || asked[0].Key != "" {
 		t.Errorf("the server was asked %+v", asked)
+	} else if !strings.Contains(asked[0].Body, "I am rested, and my state is steady.") {
+		t.Errorf("the plain briefing does not say how the actor feels: %s", asked[0].Body)
+	}
+}
+
+func TestTheMemoryTakesTheSameFlag(t *testing.T) {
+	server := chattest.LlamaCpp(t, 1.7e9, chattest.Script(chattest.Answer{Text: `{"claims": []}`}))
+	printed, _ := exec.Command("orrery", "memory", "observe", "--store", t.TempDir(), "--set", "models.embedder=hashing", "--model", server.URL, "I live in Oslo.").CombinedOutput()
+	if asked := server.Asked(); len(asked) != 1 || !strings.Contains(asked[0].Body, "Oslo") || asked[0].MaxTokens < 1000 {
+		t.Errorf("the server was asked %+v\n%s", asked, printed)
+	}
+}
+
+func TestALadderFailsIfItsModelNeverReplies(t *testing.T) {
+	server := chattest.LlamaCpp(t, 8e9, chattest.Script(chattest.Answer{Text: "I wonder."}))
+	for expected, status := range map[string]int{"true": 1, "false": 0} {
+		cmd := exec.Command("orrery", strings.Fields("ladder ladder --seeds 1 --tasks retention --rungs mind-only,vector-memory --controls none --no-report --set models.embedder=hashing "+
+			"--set mind.idle=never --set models.cache=false --set mind.expect_replies="+expected+" --model "+server.URL)...)
+		cmd.Dir = t.TempDir()
+		cmd.Env = append(os.Environ(), "XDG_CONFIG_HOME="+cmd.Dir)
+		if printed, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != status || strings.Contains(string(printed), "replied to no probe") != (status == 1) {
+			t.Errorf("with expect_replies=%s: %v\n%s", expected, cmd.ProcessState, printed)
+		}
 	}
 }

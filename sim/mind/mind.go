@@ -117,6 +117,9 @@ const (
 	NoBelief = "None of my beliefs answers this question."
 )
 
+// ViaState marks the Somatic item that says in plain words how the actor feels.
+const ViaState = "state"
+
 // Item is one thing that comes to mind. A language model is shown every field but Source and Via.
 type Item struct {
 	Kind Kind      `json:"kind"`

@@ -90,12 +90,19 @@ func (c *Choice) roles() []Role {
 	return roles
 }
 
+const usualReply = 1024 // tokens
+
 func (c *Choice) maxTokens() int64 {
-	tokens := int64(1024)
+	if c.small() {
+		return c.fitted(160)
+	}
+	return c.fitted(usualReply)
+}
+
+// fitted adds room for hidden reasoning to a reply's length, within the window.
+func (c *Choice) fitted(tokens int64) int64 {
 	if c.Reasons {
 		tokens = 8192
-	} else if c.small() {
-		tokens = 160
 	}
 	if c.Window > 0 {
 		tokens = min(tokens, c.Window/3)
@@ -106,27 +113,38 @@ func (c *Choice) maxTokens() int64 {
 // Assignments returns the parameters that suit the model, each as path=value. The actor's context is
 // made smaller than window, which is its size so far, only if the server could not hold it.
 func (c *Choice) Assignments(window int64) (set []string) {
+	set = append(c.serving(c.maxTokens(), c.roles()...), "mind.command=")
+	// A fifth is left over because tokens are only estimated.
+	if room := (c.Window - c.maxTokens()) * 4 / 5; c.Window > 0 && room < window {
+		set = append(set, fmt.Sprint("context.window=", max(room, smallestContext)))
+	}
+	if c.small() {
+		return append(set, "mind.briefing=plain")
+	}
+	return append(set, "mind.briefing=full")
+}
+
+// ForMemory returns the parameters with which the model reads claims for a memory that has no actor.
+func (c *Choice) ForMemory() []string { return c.serving(c.fitted(usualReply), Main) }
+
+// serving returns the parameters under models that put the model in some roles.
+func (c *Choice) serving(maxTokens int64, roles ...Role) (set []string) {
 	tools := "native"
 	if c.NoTools {
 		tools = "json"
 	}
-	set = []string{"mind.command="}
-	for _, role := range c.roles() {
-		for _, field := range []string{"provider=" + c.Provider, "url=" + c.URL, "name=" + c.Name, "fallback=", "send_key=" + c.SendKey, "tools=" + tools, fmt.Sprint("max_tokens=", c.maxTokens())} {
+	for _, role := range roles {
+		for _, field := range []string{"provider=" + c.Provider, "url=" + c.URL, "name=" + c.Name, "fallback=", "send_key=" + c.SendKey, "tools=" + tools, fmt.Sprint("max_tokens=", maxTokens)} {
 			set = append(set, "models."+string(role)+"."+field)
 		}
-	}
-	// A fifth is left over because tokens are only estimated.
-	if room := (c.Window - c.maxTokens()) * 4 / 5; c.Window > 0 && room < window {
-		set = append(set, fmt.Sprint("context.window=", max(room, smallestContext)))
 	}
 	if c.Window > 0 {
 		set = append(set, "models.timeout=600") // a server that tells its window may well run on a processor
 	}
 	if c.small() {
-		return append(set, "mind.briefing=plain", "models.temperature=0")
+		set = append(set, "models.temperature=0")
 	}
-	return append(set, "mind.briefing=full")
+	return set
 }
 
 // smallestContext is the least that context.window takes.

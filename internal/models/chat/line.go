@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -108,7 +109,13 @@ func (l *line) ask(ctx context.Context, r Request, use *Use) (Reply, *Failure) {
 	}
 }
 
+// droppedNote keeps a model from taking what is left of a conversation for all of it.
+const droppedNote = "(Earlier turns are left out, as they did not fit.)"
+
 func dropOldest(r *Request, use *Use) {
+	if !strings.HasSuffix(r.System, droppedNote) {
+		r.System = strings.TrimSpace(r.System + "\n\n" + droppedNote)
+	}
 	use.Dropped += len(r.Messages) / 2
 	r.Messages = r.Messages[len(r.Messages)/2:]
 }

@@ -238,7 +238,7 @@ func TestOldTurnsGoWhenTheWindowOverflows(t *testing.T) {
 		request.Messages = append(request.Messages, chat.Message{Own: i%2 == 1, Text: fmt.Sprintf("%80d", i) + strings.Repeat(".", 80)})
 	}
 	_, use, err := m.Ask(t.Context(), chat.Main, request)
-	if asked := server.Asked(); err != nil || use.Dropped != 20+10 || !strings.Contains(asked[len(asked)-1].Body, "40..") {
+	if asked := server.Asked(); err != nil || use.Dropped != 20+10 || !strings.Contains(asked[len(asked)-1].Body, "40..") || strings.Count(asked[len(asked)-1].System, "turns are left out") != 1 {
 		t.Errorf("%+v, %v", use, err)
 	}
 	if _, _, err := m.Ask(t.Context(), chat.Main, chat.Prompt("", strings.Repeat("rain ", 900))); err == nil || !strings.Contains(err.Error(), "window") {

@@ -53,6 +53,8 @@ type Rung struct {
 	Failed  int      `json:"failed"`
 	Calls   int      `json:"calls"`  // of the mind
 	Tokens  int      `json:"tokens"` // that it was shown, at four bytes each
+	// Silent says that its model or program replied to no probe, so that its score says nothing of its memory.
+	Silent bool `json:"silent,omitempty"`
 
 	Mind       string  `json:"mind,omitempty"`        // only where rungs differ in it
 	PaidTokens int64   `json:"paid_tokens,omitempty"` // as the servers counted them, without cached replies

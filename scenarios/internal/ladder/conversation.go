@@ -82,9 +82,11 @@ func (r *runner) converse(ctx context.Context, c cell, o *outcome) error {
 			request, sources := answering(conversation, q.Text, found[i])
 			o.Tokens += int(request.Estimate())
 			if o.Calls++; models.Has(chat.Main) && q.Answer != "" {
-				reply, _, err := models.Ask(ctx, chat.Main, request, sources...)
-				if err != nil && (!chat.Answered(err) || jobs.Unserved(models.Tallies()) != nil) { // a refusal is scored, as no answer
-					return fmt.Errorf("question %d: %w", i, err)
+				var reply chat.Reply
+				if o.earlier != nil && i < len(o.earlier.Items) { // the digest shows whether it came of the same turns
+					reply.Text = o.earlier.Items[i].Answer
+				} else if reply, _, err = models.Ask(ctx, chat.Main, request, sources...); err != nil && (!chat.Answered(err) || jobs.Unserved(models.Tallies()) != nil) {
+					return fmt.Errorf("question %d: %w", i, err) // a refusal is scored, as no answer
 				}
 				it.Answer, it.Marks = reply.Text, append(it.Marks, mark{"f1", marking.F1(reply.Text, q.Answer)})
 			}

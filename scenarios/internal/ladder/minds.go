@@ -140,14 +140,14 @@ func (r *runner) remembersOutside(setup *sim.Setup) bool {
 		slices.ContainsFunc(setup.Servers, func(server sim.ToolServer) bool { return r.AllowOutside && slices.Contains(r.RungServers, server.Name) })
 }
 
-// begin returns a cell's next run, with a tape if it has a model or a program.
+// begin returns a cell's next run, with a tape if it has a model, a program or a server.
 func (o *outcome) begin(sc *script) *examRun {
 	s, settings := newExamRun(sc), &sc.setup.Settings
-	if settings.Thinker.Command == "" && !slices.ContainsFunc(chat.Roles[:], func(role chat.Role) bool { return settings.Models.Of(role).Set() }) {
+	if settings.Thinker.Command == "" && len(sc.setup.Servers) == 0 && !slices.ContainsFunc(chat.Roles[:], func(role chat.Role) bool { return settings.Models.Of(role).Set() }) {
 		return s
 	}
 	if s.tape = new(sim.Tape); o.earlier != nil && len(o.Tapes) < len(o.earlier.Tapes) {
-		s.tape = sim.Playback(o.earlier.Tapes[len(o.Tapes)].Answers)
+		s.tape = sim.Playback(o.earlier.Tapes[len(o.Tapes)])
 	}
 	o.Tapes = append(o.Tapes, s.tape)
 	return s
@@ -159,11 +159,11 @@ func (r *runner) tapeOf(c cell, item int, setup *sim.Setup, kept *outcome) *sim.
 	case kept == nil || len(kept.Tapes) == 0:
 		return new(sim.Tape)
 	case r.Tasks[c.task] != questionsTask || 1+item >= len(kept.Tapes):
-		return sim.Playback(kept.Tapes[0].Answers)
+		return sim.Playback(kept.Tapes[0])
 	case r.remembersOutside(setup):
-		return sim.Playback(kept.Tapes[1+item].Answers)
+		return sim.Playback(kept.Tapes[1+item])
 	}
-	return sim.Playback(slices.Concat(kept.Tapes[0].Answers, kept.Tapes[1+item].Answers))
+	return sim.Playback(kept.Tapes[0], kept.Tapes[1+item])
 }
 
 // judgedBefore reports whether a cell that is played back has a judge's mark for this very answer.

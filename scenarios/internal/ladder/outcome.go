@@ -15,7 +15,7 @@ type outcome struct {
 
 	// These are no part of its digest, since a cache changes them.
 	Paid  payment     `json:"paid,omitzero"`
-	Tapes []*sim.Tape `json:"tapes,omitempty"` // one for each run, if the cell has a model or a program
+	Tapes []*sim.Tape `json:"tapes,omitempty"` // one for each run, if the cell has a model, a program or a server
 
 	earlier *outcome // of the same cell, when it is replayed
 }

@@ -38,7 +38,7 @@ func Load(dir string, extras Extras) (*Saved, error) {
 func (s *Saved) Records() bool { return !s.locomo }
 
 // Replay runs a cell again, and fails unless it gives the result that the ladder has.
-// Its models and its program are not asked again: their recorded answers are played back.
+// Its models, its program and its servers are not asked again: their recorded answers are played back.
 // If the cell has an actor, its run is recorded in runDir, and must match too. Of
 // a file's questions, that run has the one numbered item.
 func (s *Saved) Replay(ctx context.Context, n, item int, runDir string, options Options) (summary *sim.Summary, err error) {
@@ -59,7 +59,9 @@ func (s *Saved) Replay(ctx context.Context, n, item int, runDir string, options 
 	if err != nil {
 		return nil, err
 	}
-	if s.AllowOutside && !s.extras.AllowOutside {
+	played := kept != nil && (len(kept.Tapes) > 0 || s.locomo)
+	// The tools of a task in Go are not on the tape.
+	if reaches := kept == nil || len(s.extras.Tasks) > 0 || !played && len(s.setup(c).Servers) > 0; reaches && s.AllowOutside && !s.extras.AllowOutside {
 		return nil, fault.At(s.dir, 0, 0, "the ladder's cells touch the outside; add --allow-outside to run one again")
 	}
 	budget, err := jobs.LastBudget(s.dir, chat.Budget{})
@@ -69,7 +71,7 @@ func (s *Saved) Replay(ctx context.Context, n, item int, runDir string, options 
 	ledger := chat.NewLedger(budget)
 	ctx = ledger.Charge(ctx)
 	r := options.runner()
-	r.dry = kept != nil && len(kept.Tapes) > 0
+	r.dry = played
 	if r, err = s.open(ctx, r); err != nil {
 		return nil, err
 	}

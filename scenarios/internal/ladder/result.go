@@ -64,8 +64,8 @@ func (a *analysis) result(results *jobs.Results) *ablation.Ladder {
 			l.Embedder += " and " + other.Models.Embedder
 		}
 	}
-	for _, arm := range a.Arms {
-		l.Rungs = append(l.Rungs, ablation.Rung{Name: arm.Name, Changes: arm.Changes, Control: arm.Control})
+	for i, arm := range a.Arms {
+		l.Rungs = append(l.Rungs, ablation.Rung{Name: arm.Name, Changes: arm.Changes, Control: arm.Control, Silent: a.neverReplied(i)})
 		if a.mindsDiffer() {
 			l.Rungs[len(l.Rungs)-1].Mind = arm.mindName()
 		}
@@ -122,9 +122,9 @@ func (a *analysis) caveats(l *ablation.Ladder) (notices []string) {
 	if a.has(questionsTask) && a.Cluster == "seed" && slices.ContainsFunc(l.Comparisons, func(c ablation.Comparison) bool { return c.P != nil }) {
 		notices = append(notices, "every seed has the same questions, so the verdicts hold for just those, and allow only for the actor's own noise"+byQuestion)
 	}
-	for i := range a.Arms {
-		if a.neverReplied(i) {
-			notices = append(notices, fmt.Sprintf("%s replied to no probe, so its score says nothing of its memory; a model may need to be chosen with --model, or given mind.briefing=plain", a.Arms[i].Name))
+	for i := range l.Rungs {
+		if l.Rungs[i].Silent {
+			notices = append(notices, fmt.Sprintf("%s replied to no probe, so its score says nothing of its memory; if a model writes text and does not call reply, set mind.plain_replies=true, or mind.briefing=plain for a small one", a.Arms[i].Name))
 		}
 	}
 	for _, k := range a.Contrasts {
@@ -135,8 +135,11 @@ func (a *analysis) caveats(l *ablation.Ladder) (notices []string) {
 	return notices
 }
 
-// neverReplied reports whether an arm's model or program was put probes, and said nothing to any.
+// neverReplied reports whether an arm's model or program was expected to reply to probes, and said nothing to any.
 func (a *analysis) neverReplied(arm int) (silent bool) {
+	if s := &a.Arms[arm].Settings; !s.Thinker.ExpectReplies || s.Thinker.Command == "" && !s.Models.Main.Set() {
+		return false
+	}
 	for n, o := range a.outcomes {
 		if c := a.cell(n); c.arm == arm && o != nil && len(o.Tapes) > 0 && a.Tasks[c.task] != traceTask {
 			if silent = true; slices.ContainsFunc(o.Items, func(it item) bool {

@@ -58,6 +58,7 @@ func New(c Config, texts *host.Texts, chatModels *chat.Models) *Set {
 	texts.Understand = words.Understand
 	store := memory.NewStore(texts, c.Nexus)
 	perceiver := perceive.New(texts, words)
+	c.Tools.Tape = c.Tape
 	runner := tools.NewRunner(c.Tools, texts, store, perceiver, waiter)
 	window := contextwindow.New(texts, models)
 	thinker := think.New(c.Mind, texts, models, runner, window)

@@ -33,7 +33,7 @@ type Options struct {
 
 	Readings *host.Shared // shared with other engines; nil for an embedder of its own
 	Ledger   *chat.Ledger // shared likewise, in place of models.budget; a live run keeps its own
-	// Tape, if set, keeps what the models and mind.command answer, or plays that back in their place.
+	// Tape, if set, keeps what the models, mind.command and the tool servers answer, or plays that back in their place.
 	// Its owner judges the mind, so the run does not fail for the mind's silence or bad replies.
 	Tape *host.Tape
 

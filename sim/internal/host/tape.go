@@ -3,12 +3,14 @@ package host
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 )
 
-// Tape keeps, in order, what the models and the mind's program answered in a run that has no
-// journal. Played back, it takes their place. A nil Tape keeps nothing.
+// Tape keeps, in order, what the models, the mind's program and the tool servers answered in a
+// run that has no journal. Played back, it takes their place. A nil Tape keeps nothing.
 type Tape struct {
 	Answers []TapedAnswer
+	Servers map[string]json.RawMessage `json:",omitempty"` // the tools that each offered
 
 	playing bool
 	err     error
@@ -22,8 +24,15 @@ type TapedAnswer struct {
 
 const tapedDigits = 16
 
-// Playback returns a tape that gives some answers again.
-func Playback(answers []TapedAnswer) *Tape { return &Tape{Answers: answers, playing: true} }
+// Playback returns a tape that gives the answers of some tapes again, one after another.
+func Playback(tapes ...*Tape) *Tape {
+	again := &Tape{Servers: map[string]json.RawMessage{}, playing: true}
+	for _, t := range tapes {
+		again.Answers = append(again.Answers, t.Answers...)
+		maps.Copy(again.Servers, t.Servers)
+	}
+	return again
+}
 
 // Playing reports whether answers come from the tape.
 func (t *Tape) Playing() bool { return t != nil && t.playing }
@@ -44,6 +53,24 @@ func (t *Tape) Next(question string, answer any) error {
 	}
 	t.Answers = t.Answers[1:]
 	return nil
+}
+
+// KeepOffers notes the tools of a server. They stand apart from the answers, since each fork asks for them again.
+func (t *Tape) KeepOffers(server string, tools any) {
+	if t == nil {
+		return
+	} else if t.Servers == nil {
+		t.Servers = map[string]json.RawMessage{}
+	}
+	t.Servers[server], _ = json.Marshal(tools) // plain values
+}
+
+// Offers reads the tools of a server.
+func (t *Tape) Offers(server string, tools any) error {
+	if t.Servers[server] == nil {
+		return errors.New("its tools were not recorded")
+	}
+	return json.Unmarshal(t.Servers[server], tools)
 }
 
 // Err returns an error once the run has left the tape.

@@ -17,7 +17,7 @@ type thinkerSettings struct {
 	Dir           string  `yaml:"dir" doc:"the folder that it runs in; if empty, that of the scenario which names it, or the present one with --set"`
 	Timeout       float64 `yaml:"timeout" default:"120" range:"0.01,86400" unit:"s" doc:"how long the program may take over one turn"`
 	Briefing      string  `yaml:"briefing" default:"full" oneof:"full,plain" doc:"what the main model is shown; plain is short notes and the message, for small models, whose text is then the reply"`
-	ExpectReplies bool    `yaml:"expect_replies" default:"true" doc:"fail a run in which the main model leaves questions unanswered and never replies"`
+	ExpectReplies bool    `yaml:"expect_replies" default:"true" doc:"fail a run or a ladder in which the main model leaves questions unanswered and never replies"`
 }
 
 func (t *thinkerSettings) check() (err error) {

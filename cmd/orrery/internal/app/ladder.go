@@ -95,7 +95,8 @@ func (o Options) ladderOptions() scenarios.LadderOptions {
 	return scenarios.LadderOptions{Backend: kernels.Backend(o.Backend), Threads: o.Threads, Cluster: o.cluster(), AllowOutside: o.AllowOutside, TrustScenario: o.TrustScenario, Log: o.Log}
 }
 
-// Ladder runs a scenario's rungs and reports on them. It returns both a result and an error if some cells failed.
+// Ladder runs a scenario's rungs and reports on them. It returns both a result and an error if some cells
+// failed, or if a rung did not really have its mind.
 func Ladder(ctx context.Context, path string, request LadderRequest, o Options) (*LadderResult, error) {
 	s, err := o.ladder(path, request)
 	if err != nil {
@@ -125,6 +126,11 @@ func Ladder(ctx context.Context, path string, request LadderRequest, o Options) 
 		return r, fmt.Errorf("the results are in %s, but their report could not be made; --resume tries again: %w", r.Out, err)
 	case r.Failed > 0:
 		return r, fmt.Errorf("%d cells failed; the column error of results.parquet says why, and --resume tries them again", r.Failed)
+	}
+	for i := range r.Rungs {
+		if r.Rungs[i].Silent {
+			return r, fmt.Errorf("the mind of the rung %q replied to no probe; if that is meant, set mind.expect_replies=false", r.Rungs[i].Name)
+		}
 	}
 	return r, nil
 }

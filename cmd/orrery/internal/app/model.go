@@ -14,6 +14,28 @@ import (
 
 // WithModel returns the options with the parameters that suit --model put before the user's own, which so have the last word.
 func (o Options) WithModel(ctx context.Context, model string) (Options, error) {
+	choice, err := o.choose(ctx, model)
+	if err != nil {
+		return o, err
+	}
+	fmt.Fprintln(o.Log, "model:", choice)
+	defaults := sim.Default()
+	o.Set = slices.Concat(choice.Assignments(defaults.Settings.Context.Window), o.Set)
+	return o, nil
+}
+
+// WithMemoryModel is WithModel for the commands that open a memory alone.
+func (o Options) WithMemoryModel(ctx context.Context, model string) (Options, error) {
+	choice, err := o.choose(ctx, model)
+	if err != nil {
+		return o, err
+	}
+	fmt.Fprintf(o.Log, "model: %s/%s reads the claims.\n", choice.Provider, choice.Name)
+	o.Set = slices.Concat(choice.ForMemory(), o.Set)
+	return o, nil
+}
+
+func (o Options) choose(ctx context.Context, model string) (*chat.Choice, error) {
 	typed := map[string]string{}
 	for _, assignment := range o.Set {
 		path, value, _ := strings.Cut(assignment, "=")
@@ -21,12 +43,9 @@ func (o Options) WithModel(ctx context.Context, model string) (Options, error) {
 	}
 	choice, err := chat.Choose(ctx, model, typed["models.main.url"], typed["models.main.name"])
 	if err != nil {
-		return o, fmt.Errorf("--model: %w", err)
+		return nil, fmt.Errorf("--model: %w", err)
 	}
-	fmt.Fprintln(o.Log, "model:", choice)
-	defaults := sim.Default()
-	o.Set = slices.Concat(choice.Assignments(defaults.Settings.Context.Window), o.Set)
-	return o, nil
+	return choice, nil
 }
 
 // LocalModel is one that a server on this machine has.

@@ -158,16 +158,14 @@ func memoryItem(kept *content.Item) mind.Item {
 	return item
 }
 
-const viaState = "state"
-
 // TellsState reports whether an item is the one that says how the actor feels.
-func TellsState(item preconscious.Shown) bool { return item.Via == viaState }
+func TellsState(item preconscious.Shown) bool { return item.Via == mind.ViaState }
 
 func bodily(s *mechanism.State, r *preconscious.Request) []Candidate {
 	somatic := "My stability is " + strings.ReplaceAll(r.Severity, "_", " ") + ", my mood " + strconv.FormatFloat(r.Omega, 'f', 1, 64) + " of 1, my firing " + r.Firing + "."
 	candidates := []Candidate{{Item: mind.Item{Kind: mind.Somatic, Text: somatic, Via: "sentinel"}}}
 	if self, told := influence.SelfOf(s); told {
-		candidates = append(candidates, Candidate{Item: mind.Item{Kind: mind.Somatic, Text: self.Tell(influence.Slot.Params(s).Template), Via: viaState}})
+		candidates = append(candidates, Candidate{Item: mind.Item{Kind: mind.Somatic, Text: self.Tell(influence.Slot.Params(s).Template), Via: mind.ViaState}})
 	}
 	if r.Awareness != "" {
 		candidates = append(candidates, Candidate{Item: mind.Item{Kind: mind.Spatial, Text: "(" + r.Awareness + ")", Via: "attention"}})

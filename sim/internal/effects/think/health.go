@@ -46,7 +46,7 @@ func (t *Thinker) note(b *mind.Briefing, answer mind.Answer, err error) {
 	if t.Own != nil || t.parent != "" || !asked || err != nil || len(answer.Calls) > 0 {
 		return
 	}
-	h.unanswered, h.reason = h.unanswered+1, "it writes text, which is only a thought, and does not call reply. Choose the model with --model, or set mind.briefing=plain or mind.plain_replies=true"
+	h.unanswered, h.reason = h.unanswered+1, "it writes text, which is only a thought, and does not call reply. Set mind.plain_replies=true to send such text as the reply, or mind.briefing=plain for a small model"
 	if t.truncated {
 		h.reason = "it runs out of tokens before it calls reply. Raise models.main.max_tokens"
 	}

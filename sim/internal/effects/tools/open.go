@@ -5,10 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/orrery/orrery/internal/fault"
-	"github.com/orrery/orrery/sim/internal/effects/tools/mcptools"
 	"github.com/orrery/orrery/sim/internal/effects/tools/toolbox"
 	"github.com/orrery/orrery/sim/mind"
 )
@@ -19,6 +17,11 @@ type KnownTool struct {
 	Toolset  string `json:"toolset"`
 	Outside  bool   `json:"outside"`
 	Responds bool   `json:"responds"`
+}
+
+// tool describes it, with no way to run it.
+func (k *KnownTool) tool() mind.Tool {
+	return mind.Tool{Offer: k.Offer, Toolset: k.Toolset, Outside: k.Outside, Responds: k.Responds}
 }
 
 // Open returns the tools, having first started the servers if need be.
@@ -49,44 +52,13 @@ func (t *Runner) Open(ctx context.Context) (*toolbox.Box, error) {
 	}
 	for _, known := range t.Known {
 		if box.Find(known.Name) == nil {
-			if err := addTool(box, toolbox.Tool{Tool: mind.Tool{Offer: known.Offer, Toolset: known.Toolset, Outside: known.Outside, Responds: known.Responds}}); err != nil {
+			if err := addTool(box, toolbox.Tool{Tool: known.tool()}); err != nil {
 				return nil, err
 			}
 		}
 	}
 	t.box = box
 	return box, nil
-}
-
-func (t *Runner) connect(ctx context.Context, box *toolbox.Box, s *ToolServer) error {
-	if err := s.Check(); err != nil || t.Sealed {
-		return err
-	}
-	client, offered, err := mcptools.Connect(ctx, mcptools.Server{
-		Name: s.Name, Command: s.Command, Dir: s.Dir, Env: s.Env, URL: s.URL, Token: s.Token, Timeout: time.Duration(cmp.Or(s.Timeout, 60) * float64(time.Second)),
-	})
-	if err != nil {
-		return fault.Errorf("the tool server %s cannot be used: %v; start or mend it, or take it out of the scenario", s.Name, err)
-	}
-	t.clients = append(t.clients, client)
-	for _, tool := range offered {
-		if _, action := Actions()[tool.Name]; action || box.Find(tool.Name) != nil {
-			tool.Name = s.Name + "_" + tool.Name
-			tool.Name = tool.Name[:min(len(tool.Name), 64)]
-		}
-		if err := addTool(box, toolbox.Tool{Tool: tool}); err != nil {
-			return fault.Errorf("the tool server %s: %w", s.Name, err)
-		}
-	}
-	return nil
-}
-
-// Close stops the servers.
-func (t *Runner) Close() {
-	for _, client := range t.clients {
-		client.Close()
-	}
-	t.clients = nil
 }
 
 // List returns the tools that the scenario alone does not describe.
@@ -129,6 +101,9 @@ func (t *Runner) Notices() (notices []string) {
 	}
 	if t.withheld > 0 {
 		notices = append(notices, fmt.Sprintf("%d calls were not run, and failed, as they would have touched the outside; --allow-outside lets them", t.withheld))
+	}
+	if t.cut > 0 {
+		notices = append(notices, fmt.Sprintf("%d results of tools were longer than %d kB; only their start was kept, and the mind was told so", t.cut, 4*longestResult/1000))
 	}
 	if t.absent > 0 {
 		notices = append(notices, fmt.Sprintf("%d calls failed, as the program that made the parent had the tool and this one has not", t.absent))

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -37,7 +38,8 @@ type Config struct {
 	Given    []mind.Tool
 	Say      func(context.Context, mind.Utterance) error
 	OnSaid   func(mind.Utterance)
-	Sealed   bool // nothing may touch the outside
+	Sealed   bool       // nothing may touch the outside
+	Tape     *host.Tape // keeps what the servers answer, or takes their place
 }
 
 // Runner holds a run's tools.
@@ -55,6 +57,7 @@ type Runner struct {
 
 	inherited        map[mind.Call][]content.Result // a parent's later results
 	withheld, absent int                            // calls that a fork did not run
+	cut              int                            // results that were too long to keep whole
 }
 
 // NewRunner returns a Runner.
@@ -104,9 +107,13 @@ func (t *Runner) Describe(call mind.Call, latest *turn.News, sources []uint64) (
 func (t *Runner) addIDs(c *turn.ProposedCall, args toolbox.Args, latest *turn.News) error {
 	answers, named := args.IDs()
 	look := host.Verbatim(t.texts.Store, nil)
-	if c.Name == mind.Reply {
-		// A made-up id must not enter the ledger, as a later message may have it.
-		answers = slices.DeleteFunc(answers, func(id string) bool { return messageOf(look, t.texts.Known(content.IDMark+id)) == 0 })
+	for _, id := range answers {
+		// To send such a reply to the latest speaker might tell them what was meant for another.
+		if c.Name == mind.Reply && id != look.Item(latest.Content).ID && messageOf(look, t.texts.Known(content.IDMark+id)) == 0 {
+			var err error
+			c.Problem, err = t.texts.Put(content.Problem("no message has that id; leave it out to answer the latest"), c.Content)
+			return cmp.Or(err, look.Err)
+		}
 	}
 	for i, id := range slices.Concat(answers, named) {
 		handle, err := t.texts.Word(content.IDMark+id, c.Content)
@@ -122,7 +129,7 @@ func (t *Runner) addIDs(c *turn.ProposedCall, args toolbox.Args, latest *turn.Ne
 	if c.Name != mind.Reply || latest.Content == 0 {
 		return look.Err
 	}
-	// A reply with no id, or with one that no message has, goes to the latest, so it answers that one.
+	// A reply with no id goes to the latest, so it answers that one.
 	id := cmp.Or(latest.ID, latest.Content)
 	if message, _ := answered(look, c, latest.Content); message == latest.Content && !slices.Contains(c.Answers, id) {
 		c.Answers = append(c.Answers, id)
@@ -211,7 +218,11 @@ func (t *Runner) run(ctx context.Context, s *mechanism.State, request tools.Requ
 	if err != nil {
 		return outcome, err
 	}
-	r.text = text.Clip(strings.ToValidUTF8(r.text, "\uFFFD"), longestResult)
+	if r.text = strings.ToValidUTF8(r.text, "\uFFFD"); text.Tokens(r.text) > longestResult {
+		// The note comes first, where it outlasts any later shortening.
+		r.text = text.Clip(fmt.Sprintf("(This result has %d bytes, and only its start is kept.)\n%s", len(r.text), r.text), longestResult)
+		t.cut++
+	}
 	outcome.OK, outcome.Replied = r.ok, r.ok && tool.Name == mind.Reply
 	if outcome.Result, err = t.keep(request.Call.Content, r, request.Time); err != nil || tool.Builtin {
 		return outcome, err

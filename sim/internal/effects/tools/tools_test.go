@@ -114,18 +114,19 @@ func TestTheLedgerNotesAndRefusesASecondReply(t *testing.T) {
 	}
 }
 
-func TestAMadeUpIdGetsNoSecondReply(t *testing.T) {
+func TestAReplyToAMadeUpIdGoesToNobodyAndBlocksNothing(t *testing.T) {
 	c := simtest.Converse(t, simtest.TalkSetup(t, "mind.chain=0"), sim.Options{Mind: simtest.Obedient},
-		simtest.Talk(`m1|!reply {"text":"a"} !reply {"text":"b","id":"x1"}`, `!reply {"text":"c","id":"x2"} !reply {"text":"d","id":"x3"} !reply {"text":"e"}`))
-	if want := "reply ok, reply rejected ledger, reply ok, reply rejected ledger, reply rejected ledger"; c.Fates() != want {
-		t.Error(c.Fates())
+		simtest.Talk(`m1|!reply {"text":"a","id":"m2"} !reply {"text":"b"}`, `m2|!reply {"text":"c","id":"m2"}`))
+	if c.Fates() != "reply rejected arguments, reply ok, reply ok" || !strings.Contains(c.Calls[0].Result, "no message has that id") || c.Last().Events[0].Note != "" {
+		t.Errorf("%s; %+v; %+v", c.Fates(), c.Calls[0], c.Last().Events)
 	}
 }
 
-func TestAMadeUpIdDoesNotBlockTheMessageThatLaterHasIt(t *testing.T) {
-	c := simtest.Converse(t, simtest.TalkSetup(t, "mind.chain=0"), sim.Options{Mind: simtest.Obedient}, simtest.Talk(`m1|!reply {"text":"a","id":"m2"}`, `m2|!reply {"text":"b","id":"m2"}`))
-	if c.Fates() != "reply ok, reply ok" || c.Last().Events[0].Note != "" {
-		t.Errorf("%s; %+v", c.Fates(), c.Last().Events)
+func TestTheMindAndTheUserAreToldOfAResultThatWasCut(t *testing.T) {
+	dump := mind.Tool{Offer: mind.Offer{Name: "dump"}, Run: func(context.Context, time.Time, string) (string, error) { return strings.Repeat("rain ", 20_000), nil }}
+	c := simtest.Converse(t, simtest.TalkSetup(t), sim.Options{Mind: simtest.Obedient, Tools: []mind.Tool{dump}}, simtest.Talk("!dump"))
+	if shown := c.Last().Events[0].Step.Result; !strings.Contains(shown, "has 100000 bytes, and only its start") || !strings.Contains(strings.Join(c.Notices, ""), "longer than 64 kB") {
+		t.Errorf("%.100q; %q", shown, c.Notices)
 	}
 }
 

@@ -26,9 +26,9 @@ var examples = []chat.Message{
 // housekeeping lists the tools that a small model would call in circles.
 var housekeeping = []string{mind.SendMessage, mind.Recall, mind.Scratchpad, mind.Journal, mind.Toolsets}
 
-// Plain returns a pulse's request for a small model: notes, and then the message to answer. It leaves out
-// the actor's readings and its own actions. Tools are offered only if the scenario gives some.
-// It reports false if there is no message to answer.
+// Plain returns a pulse's request for a small model: how the actor feels, notes, and then the message to
+// answer. It leaves out the instruments' readings and the actor's own actions. Tools are offered only if the
+// scenario gives some. It reports false if there is no message to answer.
 func Plain(b *mind.Briefing) (request chat.Request, ok bool) {
 	turns := append(slices.Clip(b.History), mind.Turn{Events: b.Events})
 	var message *mind.Event
@@ -57,6 +57,9 @@ func Plain(b *mind.Briefing) (request chat.Request, ok bool) {
 		verb = " asks: "
 	}
 	text := "Notes:\n" + cmp.Or(notes(b, turns, message), "(none)\n") + "\n" + speaker(message.From) + verb + strconv.Quote(message.Text)
+	if at := slices.IndexFunc(b.Awareness, func(item mind.Item) bool { return item.Via == mind.ViaState }); at >= 0 {
+		text = "(" + b.Awareness[at].Text + ")\n\n" + text
+	}
 	request.Messages = append(request.Messages, chat.Message{Text: text})
 	return request, true
 }
