@@ -19,7 +19,7 @@ func TestACamerasPasswordIsInNoCommandLine(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the process list is read from /proc")
 	}
-	for typed, variable := range map[string]string{"ila:s3'cret": "", "ila": "s3'cret"} {
+	for typed, variable := range map[string]string{"ila:s3'cret": "", "ila": "s3'cret", "ila:{password}": "s3'cret"} {
 		started, seen := make(chan int, 1), make(chan string, 1)
 		camera := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if _, password, _ := r.BasicAuth(); password != "s3'cret" {

@@ -106,11 +106,16 @@ func dashboardCommand() *cobra.Command {
 		}
 		ctx, stop := context.WithCancel(cmd.Context())
 		defer stop()
-		return app.Dashboard(ctx, args[0], *listen, opts, func(url string) error {
+		return app.Dashboard(ctx, args[0], *listen, opts, func(at app.Address) error {
 			if *lasting != 0 {
 				time.AfterFunc(*lasting, stop)
 			}
-			return flags.print(map[string]string{"dashboard": url}, func(w io.Writer) { fmt.Fprintf(w, "The dashboard is at %s\nCtrl-C stops it.\n", url) })
+			return flags.print(at, func(w io.Writer) {
+				if at.Link != "" {
+					fmt.Fprintln(w, "Click", at.Link)
+				}
+				fmt.Fprintf(w, "The dashboard is at %s\nCtrl-C stops it.\n", at.URL)
+			})
 		})
 	}
 	return cmd

@@ -3,8 +3,11 @@ package dashboard
 import (
 	"errors"
 	"fmt"
+	"html"
 	"net"
+	"net/url"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -59,3 +62,20 @@ func URL(listener net.Listener) string {
 
 // Exposed reports whether other machines may reach the dashboard.
 func (s *Server) Exposed() bool { return s.guard.exposed }
+
+// Link writes a page that only this user can read, and that leads on to an address. A terminal hands a clicked
+// address to the browser as an argument, which every user can see, so one with a token is opened through the page.
+func Link(address string) (link string, remove func(), err error) {
+	file, err := os.CreateTemp("", "orrery-dashboard-*.html")
+	if err != nil {
+		return "", nil, fmt.Errorf("writing the dashboard's link: %w; point TMPDIR at a folder of your own", err)
+	}
+	remove = func() { _ = os.Remove(file.Name()) } // one that stays behind is still private
+	_, err = fmt.Fprintf(file, `<!doctype html><title>Orrery</title><meta http-equiv="refresh" content="0;url=%s">`, html.EscapeString(address))
+	path, lost := filepath.Abs(file.Name())
+	if err = errors.Join(err, lost, file.Close()); err != nil {
+		remove()
+		return "", nil, err
+	}
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String(), remove, nil
+}

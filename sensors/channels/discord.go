@@ -2,6 +2,7 @@ package channels
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"net/http"
 	"net/url"
@@ -46,7 +47,7 @@ func (d *discord) session() *discordgo.Session {
 	// Without the privileged intent, Discord gives the text only of direct messages and of those that mention the bot.
 	s.Identify.Intents = discordgo.IntentDirectMessages | discordgo.IntentGuildMessages
 	s.StateEnabled, s.SyncEvents, s.LogLevel = false, true, -1
-	// The library's own waits cannot be cancelled, and it would send a message again after a 502.
+	// The library's own waits cannot be cancelled.
 	s.ShouldReconnectOnError, s.ShouldRetryOnRateLimit, s.MaxRestRetries = false, false, 0
 	s.Client.Transport = redirectTransport(d.url)
 	return s
@@ -120,11 +121,24 @@ func escapeMarkup(text string) string {
 
 func (*discord) pieces(_, text string) []string { return split(text, discordLimit, escapeMarkup) }
 
+// send repeats a message whose fate is unknown, since Discord shows only the first with any one nonce.
 func (d *discord) send(ctx context.Context, chat, piece string) error {
-	_, err := d.rest.ChannelMessageSendComplex(chat, &discordgo.MessageSend{
+	body := struct {
+		discordgo.MessageSend
+		Nonce    string `json:"nonce"`
+		Enforced bool   `json:"enforce_nonce"`
+	}{discordgo.MessageSend{
 		Content:         piece,
 		AllowedMentions: &discordgo.MessageAllowedMentions{Parse: []discordgo.AllowedMentionType{}},
 		Flags:           discordgo.MessageFlagsSuppressEmbeds,
-	}, discordgo.WithContext(ctx))
-	return d.explain(err)
+	}, rand.Text()[:24], true}
+	endpoint := discordgo.EndpointChannelMessages(chat)
+	return patiently(ctx, func() error {
+		_, err := d.rest.RequestWithBucketID(http.MethodPost, endpoint, body, endpoint, discordgo.WithContext(ctx))
+		refused, answered := errors.AsType[*discordgo.RESTError](err)
+		if err = d.explain(err); err == nil || answered && refused.Response.StatusCode < 500 || errors.As(err, new(*notTaken)) {
+			return err
+		}
+		return &notTaken{error: err}
+	})
 }

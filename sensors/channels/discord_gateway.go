@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,7 +100,7 @@ func (d *discord) attend(ctx context.Context, g *gateway, take func(message) err
 				if d.connected(); e.User != nil {
 					d.self = e.User.ID
 				}
-				err = d.catchUp(ctx, take)
+				err = d.catchUp(ctx, e.Guilds, take)
 			case *discordgo.MessageCreate:
 				err = d.receive(e.Message, take)
 			}
@@ -122,8 +123,25 @@ func (d *discord) receive(m *discordgo.Message, take func(message) error) error 
 	return take(message{m.Author.ID, m.ChannelID, m.ID, text})
 }
 
+// findChannels notes a server's channels and open threads in which something has been written since the actor last ran.
+func (d *discord) findChannels(ctx context.Context, guild string) error {
+	return patiently(ctx, func() error {
+		channels, err := d.rest.GuildChannels(guild, discordgo.WithContext(ctx))
+		active, noThreads := d.rest.GuildThreadsActive(guild, discordgo.WithContext(ctx))
+		if active != nil {
+			channels = append(channels, active.Threads...)
+		}
+		for _, c := range channels {
+			if c != nil && c.Type != discordgo.ChannelTypeGuildForum && d.latest[c.ID] == "" && compareIDs(c.LastMessageID, d.since) > 0 {
+				d.latest[c.ID] = d.since
+			}
+		}
+		return d.explain(cmp.Or(err, noThreads))
+	})
+}
+
 // catchUp fetches what contacts wrote while there was no session: Discord, unlike Telegram, holds nothing for a bot.
-func (d *discord) catchUp(ctx context.Context, take func(message) error) error {
+func (d *discord) catchUp(ctx context.Context, guilds []*discordgo.Guild, take func(message) error) error {
 	const page = 100
 	missed := func(cause error) {
 		if ctx.Err() == nil {
@@ -137,11 +155,19 @@ func (d *discord) catchUp(ctx context.Context, take func(message) error) error {
 			d.latest[channel] = d.since
 		}
 	}
+	for _, guild := range guilds {
+		if err := d.findChannels(ctx, guild.ID); err != nil {
+			missed(err)
+		}
+	}
 	for channel, after := range d.latest {
 		for more := true; more; {
 			var messages []*discordgo.Message
 			if err := patiently(ctx, func() (err error) {
 				messages, err = d.rest.ChannelMessages(channel, page, "", after, "", discordgo.WithContext(ctx))
+				if refused, ok := errors.AsType[*discordgo.RESTError](err); ok && refused.Response.StatusCode == http.StatusForbidden {
+					return nil // a server lists the channels that the bot may not read too
+				}
 				return d.explain(err)
 			}); err != nil {
 				missed(err)

@@ -31,6 +31,8 @@ type discordAPI struct {
 	log       []string        // its dispatches, by sequence number
 	history   []discordMessage
 	limited   bool
+	cutting   bool // the next message is taken, and its answer lost
+	nonces    []string
 	notBefore time.Time
 }
 
@@ -52,6 +54,14 @@ func newDiscordAPI(t *testing.T) *discordAPI {
 	rest("GET /users/@me", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"id":"1","bot":true}`) })
 	rest("GET /gateway", func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, `{"url":"ws://%s/socket"}`, r.Host) })
 	rest("POST /users/@me/channels", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"id":"50","type":1}`) })
+	channel := func(id string) string {
+		return fmt.Sprintf(`{"id":%q,"last_message_id":%q}`, id, snowflake(time.Now().Add(time.Second)))
+	}
+	rest("GET /guilds/7/channels", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, "[%s,%s]", channel("60"), channel("61")) })
+	rest("GET /guilds/7/threads/active", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"threads":[%s]}`, channel("62")) })
+	rest("GET /channels/61/messages", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"message":"Missing Access","code":50001}`, http.StatusForbidden)
+	})
 	rest("GET /channels/{id}/messages", func(w http.ResponseWriter, r *http.Request) {
 		var found []string
 		for _, m := range slices.Backward(d.history) {
@@ -63,8 +73,9 @@ func newDiscordAPI(t *testing.T) *discordAPI {
 	})
 	rest("POST /channels/{id}/messages", func(w http.ResponseWriter, r *http.Request) {
 		var m struct {
-			Content  string
-			Mentions struct{ Parse []string } `json:"allowed_mentions"`
+			Content, Nonce string
+			Enforced       bool                     `json:"enforce_nonce"`
+			Mentions       struct{ Parse []string } `json:"allowed_mentions"`
 		}
 		switch err := json.NewDecoder(r.Body).Decode(&m); {
 		case err != nil || len([]rune(m.Content)) > 2000 || m.Mentions.Parse == nil || len(m.Mentions.Parse) > 0 || time.Now().Before(d.notBefore):
@@ -72,8 +83,14 @@ func newDiscordAPI(t *testing.T) *discordAPI {
 		case d.limited:
 			d.limited, d.notBefore = false, time.Now().Add(300*time.Millisecond)
 			http.Error(w, `{"message":"You are being rate limited.","retry_after":0.3,"global":false}`, http.StatusTooManyRequests)
+		case m.Enforced && slices.Contains(d.nonces, m.Nonce):
+			fmt.Fprint(w, `{"id":"2"}`)
 		default:
 			d.sent.add(r.PathValue("id") + " " + m.Content)
+			if d.nonces = append(d.nonces, m.Nonce); d.cutting {
+				d.cutting = false
+				panic(http.ErrAbortHandler)
+			}
 			fmt.Fprint(w, `{"id":"2"}`)
 		}
 	})
@@ -116,7 +133,7 @@ func (d *discordAPI) socket(w http.ResponseWriter, r *http.Request) {
 			push(conn, `{"op":11}`)
 		case payload.Op == 2:
 			d.conn, d.valid, d.log = conn, true, nil
-			d.dispatch("READY", `{"v":9,"session_id":"s","user":{"id":"1"}}`)
+			d.dispatch("READY", `{"v":9,"session_id":"s","user":{"id":"1"},"guilds":[{"id":"7"}]}`)
 			d.sessions.add("identify")
 		case payload.Op == 6 && d.valid && json.Unmarshal(payload.D, &resume) == nil:
 			d.conn = conn
@@ -188,6 +205,35 @@ func TestDiscordAnswersContactsOnceThroughReconnectsAndACrash(t *testing.T) {
 	api.write(ila, "50", "five")
 	actor.start(t, options)
 	api.sent.await(t, append(want, "50 Ila: four", "50 Ila: five")...)
+}
+
+func TestDiscordFetchesMentionsMadeWhileTheActorWasOff(t *testing.T) {
+	for _, channel := range []string{"60", "62"} {
+		api, actor := newDiscordAPI(t), &echo{}
+		options := api.options(t)
+		options.Since = time.Now()
+		api.write(ila, channel, "<@1> are you there?")
+		actor.start(t, options)
+		api.sent.await(t, channel+" Ila: are you there?")
+		if strings.Contains(actor.log.String(), "missed") {
+			t.Error(&actor.log)
+		}
+	}
+}
+
+func TestDiscordShowsAnInterruptedReplyOnce(t *testing.T) {
+	api := newDiscordAPI(t)
+	api.cutting = true
+	r, err := Open(t.Context(), api.options(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		if err := r.Say(t.Context(), mind.Utterance{To: "Ila", Text: "Yes"}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	api.sent.await(t, "50 Yes", "50 Yes")
 }
 
 func TestDiscordSplitsAfterEscaping(t *testing.T) {

@@ -31,7 +31,7 @@ func token(variable string) (string, error) {
 // errRefused is a service's refusal of the token.
 var errRefused = errors.New("the token was refused")
 
-// notTaken is a failure after which the service is known not to have acted.
+// notTaken is a failure after which a request can safely be repeated.
 type notTaken struct {
 	error
 	wait time.Duration // as the service asked; zero if it was not reached
@@ -43,7 +43,7 @@ func rateLimited(wait time.Duration) error {
 	return &notTaken{fmt.Errorf("rate limited for %v", wait), max(wait, time.Millisecond)}
 }
 
-// patiently calls try again while it is known to have done nothing, within a minute in all.
+// patiently calls try again while that is safe, within a minute in all.
 func patiently(ctx context.Context, try func() error) error {
 	limit := time.Now().Add(time.Minute)
 	for unreached := 0; ; {

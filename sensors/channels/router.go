@@ -59,6 +59,7 @@ type service interface {
 	direct(ctx context.Context, user string) (string, error)
 	// pieces turns a text into messages that fit, and that show as that text.
 	pieces(chat, text string) []string
+	// send tries again for as long as that cannot double the message.
 	send(ctx context.Context, chat, piece string) error
 }
 
@@ -194,7 +195,7 @@ func (r *Router) admit(service string, m message, deliver func(id, from, text st
 }
 
 // Say answers where the message that u names was written, or else writes to the contact u.To on their
-// preferred channel. What may have arrived is never sent again: the error says how far it got.
+// preferred channel. Nothing arrives twice, and an error says how far it got.
 func (r *Router) Say(ctx context.Context, u mind.Utterance) error {
 	channel, _, _ := strings.Cut(u.ID, ":")
 	chat, known := r.chats.get(u.ID)
@@ -231,7 +232,7 @@ func (l *line) say(ctx context.Context, chat, text string) error {
 		return errors.New("there is no text to send")
 	}
 	for i, piece := range pieces {
-		if err := patiently(ctx, func() error { return l.send(ctx, chat, piece) }); err != nil {
+		if err := l.send(ctx, chat, piece); err != nil {
 			return fmt.Errorf("%s took %d of %d parts: %w", l.name, i, len(pieces), err)
 		}
 	}

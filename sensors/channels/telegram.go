@@ -126,5 +126,5 @@ func (*telegram) pieces(chat, text string) []string {
 func (t *telegram) send(ctx context.Context, chat, piece string) error {
 	// A preview would have Telegram fetch any address that the actor was talked into writing.
 	params := map[string]any{"chat_id": json.Number(chat), "text": piece, "link_preview_options": map[string]bool{"is_disabled": true}}
-	return t.call(ctx, "sendMessage", params, nil)
+	return patiently(ctx, func() error { return t.call(ctx, "sendMessage", params, nil) })
 }

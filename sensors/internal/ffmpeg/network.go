@@ -15,6 +15,9 @@ import (
 // passwordVariables hold the password for a URL that names only a user, so that none need be typed in a command.
 var passwordVariables = map[Medium]string{Video: "ORRERY_CAMERA_PASSWORD", Audio: "ORRERY_MIC_PASSWORD"}
 
+// passwordPlace stands for that password in any part of a URL.
+const passwordPlace = "{password}"
+
 // certificateVariables name a PEM file that vouches for a stream's TLS certificate, which a camera often signs itself.
 var certificateVariables = map[Medium]string{Video: "ORRERY_CAMERA_CERTIFICATE", Audio: "ORRERY_MIC_CERTIFICATE"}
 
@@ -22,11 +25,18 @@ var schemes = []string{"rtsp", "rtsps", "http", "https", "rtmp", "rtmps", "srt",
 
 // network readies a stream for a version of ffmpeg.
 func network(medium Medium, source, version string) (Input, error) {
+	if strings.Contains(source, passwordPlace) {
+		password := os.Getenv(passwordVariables[medium])
+		if password == "" {
+			return Input{}, fault.Errorf("the %s's address has %s, and %s is not set; put the password there", medium, passwordPlace, passwordVariables[medium])
+		}
+		source = strings.ReplaceAll(source, passwordPlace, strings.ReplaceAll(url.QueryEscape(password), "+", "%20"))
+	}
 	address, err := url.Parse(source)
 	// An @ after the host means that a password held a / or a ?, and its start was taken for the host.
 	if err != nil || address.Host == "" || strings.ContainsFunc(source, unicode.IsControl) || address.User == nil && strings.Contains(source, "@") && address.Port() != "" {
 		// The parser's error would repeat the password.
-		return Input{}, fault.Errorf("the %s's address is not a URL such as rtsp://user:password@host/stream; write / ? # @ %% in a password as %%2F %%3F %%23 %%40 %%25", medium)
+		return Input{}, fault.Errorf("the %s's address is not a URL such as rtsp://user:{password}@host/stream; write / ? # @ %% in a password as %%2F %%3F %%23 %%40 %%25", medium)
 	}
 	if !slices.Contains(schemes, address.Scheme) {
 		return Input{}, fault.Errorf("a %s cannot be read over %s; use one of %s", medium, address.Scheme, strings.Join(schemes, ", "))

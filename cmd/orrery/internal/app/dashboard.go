@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"net"
+	"net/url"
 	"os"
 
 	"github.com/orrery/orrery/internal/fault"
@@ -13,8 +15,8 @@ import (
 	"github.com/orrery/orrery/sim/view"
 )
 
-// Dashboard serves a recorded run until ctx ends. It calls ready with the address, token included.
-func Dashboard(ctx context.Context, dir, address string, o Options, ready func(url string) error) error {
+// Dashboard serves a recorded run until ctx ends. It calls ready with its address.
+func Dashboard(ctx context.Context, dir, address string, o Options, ready func(Address) error) error {
 	if _, err := sim.View(ctx, dir, nil); err != nil {
 		return err
 	}
@@ -45,10 +47,29 @@ func Dashboard(ctx context.Context, dir, address string, o Options, ready func(u
 	if server.Exposed() {
 		fmt.Fprintf(o.Log, "notice: all that the dashboard shows goes, unencrypted, to whoever reaches %s with the token\n", address)
 	}
-	if err := ready(withToken(dashboard.URL(listener), token)); err != nil {
+	at, remove := o.addressOf(listener, token)
+	defer remove()
+	if err := ready(at); err != nil {
 		return err
 	}
 	return server.Serve(ctx, listener)
+}
+
+// Address is where a dashboard is.
+type Address struct {
+	URL  string `json:"dashboard"`      // with the token
+	Link string `json:"link,omitempty"` // a private file that leads there
+}
+
+// addressOf also returns a function that removes the link.
+func (o Options) addressOf(listener net.Listener, token string) (at Address, remove func()) {
+	at.URL = dashboard.URL(listener) + "?token=" + url.QueryEscape(token)
+	var err error
+	if at.Link, remove, err = dashboard.Link(at.URL); err != nil {
+		fmt.Fprintln(o.Log, "notice:", err)
+		return at, func() {}
+	}
+	return at, remove
 }
 
 const tokenVariable = "ORRERY_TOKEN"

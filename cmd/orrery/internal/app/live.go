@@ -90,7 +90,9 @@ func Live(ctx context.Context, options LiveOptions, o Options) (*LiveResult, err
 		s.reportCrash(crash.Report{Kind: crash.Unclean, Tick: start.Tick, Stack: lastWords, Cause: "the process before this one was killed, lost power or crashed"})
 	}
 	server := dashboard.New(s.source(), s.Listen, s.token)
-	s.announce(ctx, server, dashboard.URL(listener))
+	address, remove := s.o.addressOf(listener, s.token)
+	defer remove()
+	s.announce(ctx, server, address)
 	told := s.actor.Start.Notices
 	if m, err := sim.ReadManifest(s.dir); err == nil {
 		told = append(m.Notices, told...)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 )
 
 // announce says what is running, what leaves the machine, and where the dashboard is.
-func (s *session) announce(ctx context.Context, server *dashboard.Server, address string) {
+func (s *session) announce(ctx context.Context, server *dashboard.Server, address Address) {
 	start := s.actor.Start
 	for _, notice := range start.Notices {
 		fmt.Fprintln(s.o.Log, "notice:", notice)
@@ -47,11 +46,12 @@ func (s *session) announce(ctx context.Context, server *dashboard.Server, addres
 	for _, what := range leaves {
 		line("privacy", "leaves this machine: "+what)
 	}
-	line("dashboard", withToken(address, s.token))
+	if address.Link != "" {
+		line("click", address.Link)
+	}
+	line("dashboard", address.URL)
 	fmt.Fprint(s.Screen, text.String())
 }
-
-func withToken(address, token string) string { return address + "?token=" + url.QueryEscape(token) }
 
 func (s *session) leaves() (what []string) {
 	for _, role := range chat.Roles {

@@ -12,6 +12,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/orrery/orrery/internal/models/chat"
+	"github.com/orrery/orrery/internal/models/chat/chattest"
 	"github.com/orrery/orrery/internal/testenv"
 	"github.com/orrery/orrery/sim"
 )
@@ -204,7 +206,7 @@ func TestAPersonChatsReviewsGoesBackAndForksInABrowser(t *testing.T) {
 	url, ended := make(chan string, 1), make(chan error, 1)
 	go func() {
 		defer close(url)
-		ended <- Dashboard(ctx, dir, strings.Split(page, "/")[2], Options{}, func(at string) error { url <- at; return nil })
+		ended <- Dashboard(ctx, dir, strings.Split(page, "/")[2], Options{}, func(at Address) error { url <- at.URL; return nil })
 	}()
 	b.sees("#alert", "earlier start")
 	b.do(chromedp.Navigate(<-url))
@@ -220,5 +222,35 @@ func TestAPersonChatsReviewsGoesBackAndForksInABrowser(t *testing.T) {
 	}
 	if v, err := Replay(t.Context(), dir, Options{}); err != nil || v.Ticks != last.Ticks+1 {
 		t.Errorf("%+v, %v", v, err)
+	}
+}
+
+func TestAPrivateLinkOpensTheDashboardWithNoTokenInTheBrowsersArguments(t *testing.T) {
+	b, actor := openBrowser(t), startLive(t, LiveOptions{}, filepath.Join(t.TempDir(), "ada"))
+	link := actor.await(t, `file://\S+`)
+	path := strings.TrimPrefix(link, "file://")
+	if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {
+		t.Fatalf("%s: %v, %v", link, info, err)
+	}
+	b.do(chromedp.Navigate(link))
+	b.sees("#status", "live")
+	actor.stop()
+	if _, err := os.Stat(path); err == nil {
+		t.Error("the link outlives its actor")
+	}
+}
+
+func TestTheDashboardShowsThatTheModelFails(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	server := chattest.Serve(t, "openai", chattest.Script(chattest.Answer{Status: 404}))
+	b := openBrowser(t)
+	b.do(chromedp.Navigate(startLive(t, LiveOptions{}, filepath.Join(t.TempDir(), "ada"), server.Set(chat.Main)...).url))
+	b.say("Are you there?")
+	b.sees("#mind-trouble:not([hidden])", "last turn failed")
+	for _, size := range [][2]int64{{1280, 720}, {390, 800}} {
+		b.do(chromedp.EmulateViewport(size[0], size[1]))
+		if got := b.eval(`(scrollTo(0, 0), [$("mind-trouble").getBoundingClientRect()].map(box => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2).id))`); got != "mind-trouble" {
+			t.Errorf("at %v, the banner lies under %q", size, got)
+		}
 	}
 }
