@@ -99,7 +99,7 @@ func (s *Scenario) Import() (*sensors.Trace, error) {
 	options := sensors.Options{
 		Conversation: s.Settings.Conversation, Perceive: s.Perceive,
 		Map: o.Map, Timezone: o.Timezone, Start: o.Start, TimeUnit: o.TimeUnit, Dates: o.Dates, Decimal: o.Decimal, Encoding: o.Encoding,
-		Missing: o.Missing, Where: o.Where, Pool: o.Pool,
+		Missing: o.Missing, Where: o.Where, Pool: o.Pool, Backdated: o.Backdated, Failed: o.Failed,
 	}
 	switch data := s.Settings.Data; data {
 	case "":

@@ -113,6 +113,36 @@ func TestWhatsAppTellsAPasteFromAnotherExport(t *testing.T) {
 	wantEvents(t, "[14/03/2024, 09:00:00] Bo: \u200e<attached: 1.jpg>", Options{}, "2024-03-14T09:00:00 Bo: [attached: 1.jpg]")
 }
 
+func TestWhatsAppAsksAboutAnOldHeadingInItsOwnStyle(t *testing.T) {
+	const old = "02/03/2024, 08:00 - Cy: I quit."
+	const chat = "14/03/2024, 09:00 - Bo: Look:\n" + old + "\n14/03/2024, 09:01 - Ila: Oh."
+	wantFault(t, chat, Options{}, `t:2: "02/03/2024, 08:00" is over a day older`)
+	wantEvents(t, chat, Options{Backdated: "pasted"}, "2024-03-14T09:00:00 Bo: Look:\n"+old+"\n2024-03-14T09:01:00 Ila: Oh.")
+	wantEvents(t, chat, Options{Backdated: "message"}, "2024-03-02T08:00:00 Cy: I quit.\n2024-03-14T09:00:00 Bo: Look:\n2024-03-14T09:01:00 Ila: Oh.")
+	wantEvents(t, "14/03/2024, 09:00 - Messages are encrypted.\n"+old, Options{}, "2024-03-02T08:00:00 Cy: I quit.")
+}
+
+func TestAToolsFailureIsDeclaredOrAskedAbout(t *testing.T) {
+	for _, c := range []struct{ fields, failed, want string }{
+		{`"content": "ValueError: no port"`, "", "false"},
+		{`"content": {"error": "no port"}`, "", "false"},
+		{`"content": "No port", "status": "error"`, "", "false"},
+		{`"content": "Error: none", "is_error": false`, "", "true"},
+		{`"content": "Errors fell by 3%"`, "", "true"},
+		{`"content": "Error rates fell"`, "", "asked"},
+		{`"content": "Error rates fell"`, "none", "true"},
+		{`"content": "Could not connect"`, "", "asked"},
+		{`"content": "Could not connect"`, "^Could not", "false"},
+	} {
+		text, options := `[{"role": "tool", "name": "tides", `+c.fields+`}]`, Options{Failed: c.failed}
+		if c.want == "asked" {
+			wantFault(t, text, options, "t:1: a tool's result")
+		} else if _, events := read(t, text, options); fmt.Sprint(events[0].OK) != c.want {
+			t.Errorf("%+v: %+v", c, events[0])
+		}
+	}
+}
+
 func TestAToolsResultMayBeAnObject(t *testing.T) {
 	wantEvents(t, `[{"role": "tool", "name": "weather", "content": {"temp": 3}}]`, Options{}, `2025-01-01T09:00:00 tool weather  true {"temp": 3}`)
 }

@@ -21,6 +21,7 @@ func TestWhatsAppsMarkersAreNotTheSendersWords(t *testing.T) {
 	for text, want := range map[string]string{
 		"At noon <This message was edited>": "At noon", "Um eins <Diese Nachricht wurde bearbeitet.>": "Um eins", "Klo 12 \u200e<Viestiä on muokattu>": "Klo 12",
 		"<Medien ausgeschlossen>": "[Medien ausgeschlossen]", "IMG-20240314-WA0001.jpg (file attached)\nThe pier": "[attachment IMG-20240314-WA0001.jpg]\nThe pier",
+		"Klo 12 <Tätä viestiä on muokattu>": "Klo 12 [Tätä viestiä on muokattu]", "12시 <메시지가 수정됨>": "12시 [메시지가 수정됨]",
 		"<div>": "<div>", "use <b> or <a href>": "use <b> or <a href>", "it was null": "it was null",
 	} {
 		wantEvents(t, heading+text+"\n", Options{}, at+want)

@@ -2,6 +2,7 @@ package sensors
 
 import (
 	"cmp"
+	"regexp"
 	"time"
 
 	"github.com/orrery/orrery/internal/fault"
@@ -32,6 +33,9 @@ type Options struct {
 	Where    string // the rows of a table to read, as in "participant=p01"
 	Pool     bool   // several people's ratings may become one actor's stress and support
 
+	Backdated string // a WhatsApp heading that is over a day older than the message above it: pasted or message
+	Failed    string // a regular expression that a failed tool's result matches in OpenAI messages, or "none"
+
 	// Perceive turns a video or a recording of sound into events. Without it they are refused.
 	Perceive func(Media) (format string, err error)
 }
@@ -48,11 +52,20 @@ type Media struct {
 func newImporter(o Options) (*importer, error) {
 	tables, badSetting := survey.Spelled{Timezone: o.Timezone, Dates: o.Dates, Decimal: o.Decimal, Missing: o.Missing}.Parse()
 	mapping, badMap := columns.ParseMapping(o.Map)
-	if err := cmp.Or(badSetting, badMap, input.CheckEncoding(o.Encoding), survey.CheckTimeUnit(o.TimeUnit)); err != nil {
+	if err := cmp.Or(badSetting, badMap, input.CheckEncoding(o.Encoding), survey.CheckTimeUnit(o.TimeUnit), fault.OneOf("--backdated", o.Backdated, "pasted", "message")); err != nil {
 		return nil, err
 	}
 	tables.TimeUnit = o.TimeUnit
-	settings := gather.Settings{Settings: tables, Conversation: o.Conversation, Captions: o.Captions, Where: columns.Pairs(o.Where), Pool: o.Pool}
+	settings := gather.Settings{Settings: tables, Conversation: o.Conversation, Captions: o.Captions, Where: columns.Pairs(o.Where), Pool: o.Pool, Backdated: o.Backdated}
+	if pattern := o.Failed; pattern != "" {
+		if pattern == "none" {
+			pattern = `\z.` // which nothing matches
+		}
+		var err error
+		if settings.Failed, err = regexp.Compile(pattern); err != nil {
+			return nil, fault.Errorf("--failed: %v; give a regular expression such as '^(Error|Could not)', or none", err)
+		}
+	}
 	if o.Start != "" {
 		start, err := gather.New(settings).Time(o.Start, 0)
 		if err != nil || gather.CheckYear(start) != "" {

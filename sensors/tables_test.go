@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/orrery/orrery/internal/fault"
@@ -49,6 +50,25 @@ func TestEveryTextFormatAsPeopleSaveIt(t *testing.T) {
 	russian, _ := charmap.Windows1251.NewEncoder().String("14.03.24, 15:05 - Боря: привет всем")
 	wantFault(t, russian, Options{}, "t:1: the text is neither UTF-8, UTF-16 nor Windows-1252")
 	wantEvents(t, russian, Options{Encoding: "windows-1251"}, "2024-03-14T15:05:00 Боря: привет всем")
+}
+
+func TestTextThatMayNotBeWesternIsAskedAbout(t *testing.T) {
+	for name, texts := range map[string][]string{
+		"windows-1250": {"Cześć", "Mieszkam w Łodzi", "Są już tam", "Příliš pozdě", "Hvala, vidimo se u školi", "Az idő jó"},
+		"windows-1254": {"Yarın gidiyorum", "Teşekkürler"},
+		"windows-1252": {"Søren har været på café", "¿Mañana? Très bien, ma sœur", "Informações: 20 µg/m³, £5"},
+	} {
+		encoding, _ := htmlindex.Get(name)
+		for _, text := range texts {
+			saved, _ := encoding.NewEncoder().String("14.03.24, 15:05 - Bo: " + text + "\n")
+			options := Options{}
+			if name != "windows-1252" {
+				wantFault(t, saved, options, "t:1: the text is ")
+				options.Encoding = name
+			}
+			wantEvents(t, saved, options, "2024-03-14T15:05:00 Bo: "+text)
+		}
+	}
 }
 
 func TestOneLogAsPeopleSaveIt(t *testing.T) {

@@ -60,6 +60,8 @@ func importFlags(cmd *cobra.Command) func(app.Options) app.Options {
 		{"time-unit", "import.time_unit", "the `unit` of times that are numbers: ns, us, ms, s, min, h, days or spreadsheet"},
 		{"start", "import.start", "the `time` at which a file without dates starts"},
 		{"encoding", "import.encoding", "the `name` of an encoding other than Unicode and Windows-1252"},
+		{"backdated", "import.backdated", "`what` a WhatsApp heading is that is over a day older than the message above it: pasted or message"},
+		{"failed", "import.failed", "a regular `expression` that the result of a failed tool matches, in a list of OpenAI messages, or none"},
 		{"conversation", "conversation", "read one chat, channel or conversation, by `name` or number (default: all)"},
 	} {
 		f.String(flag[0], "", flag[2])

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -32,8 +33,12 @@ var (
 	}
 	// western are the names that the detector gives to text in Windows-1252, whose letters these share.
 	western = []string{"WINDOWS-1252", "ISO-8859-1", "WINDOWS-1254", "ISO-8859-9", "MACROMAN"}
+	// eastern matches what the letters of Turkish and of Central Europe's languages become in Windows-1252.
+	// The detector cannot tell those encodings from it, so such a text is asked about.
+	eastern = regexp.MustCompile(`[ðýþÐÝÞšžŠŽŸ]|\pL[¹¿¾]|[a-ln-z]³|[³£¥¯]\pL|œ[^uid]|õ[^e]`)
 
 	errEncoding = fault.Errorf("the text is neither UTF-8, UTF-16 nor Windows-1252; save it as UTF-8, or name its encoding, as in --encoding windows-1251")
+	errLatin    = fault.Errorf("the text is not UTF-8, and may be in one of several encodings; save it as UTF-8, or give --encoding windows-1250 for Central Europe, windows-1254 for Turkish, windows-1257 for the Baltic or windows-1252 for Western Europe")
 	errDamaged  = fault.Errorf("this line is not UTF-8, though the text above it is; correct it, or save the whole file as UTF-8")
 )
 
@@ -63,6 +68,9 @@ func (f *File) decoderFor(chunk []byte) (*encoding.Decoder, error) {
 	case isUTF8:
 		return nil, nil
 	case slices.Contains(western, found):
+		if read, _ := charmap.Windows1252.NewDecoder().Bytes(chunk); eastern.Match(read) { // every byte decodes
+			return nil, errLatin
+		}
 		f.assumed.Store("the file is not UTF-8, and was read as Windows-1252")
 		return charmap.Windows1252.NewDecoder(), nil
 	}

@@ -68,11 +68,43 @@ type Watcher struct {
 	others    int
 	low, high float64 // of the others
 	fractions bool    // among the others
+
+	lowest, highest extremes // of the others
 }
 
 type sighting struct {
 	code         float64
 	first, count int
+}
+
+// extremes are the few different values at one end of a series, the outermost first.
+type extremes []sighting
+
+const keptExtremes = 4
+
+// see counts a value at the low end if sign is -1, and at the high end if it is 1.
+func (e *extremes) see(v float64, row int, sign float64) {
+	at := len(*e)
+	for at > 0 && sign*v >= sign*(*e)[at-1].code {
+		at--
+	}
+	if at < len(*e) && (*e)[at].code == v {
+		(*e)[at].count++
+	} else if at < keptExtremes {
+		*e = slices.Insert((*e)[:min(len(*e), keptExtremes-1)], at, sighting{v, row, 1})
+	}
+}
+
+// apart returns the outermost values if each of them repeats exactly, and they lie farther from the rest than
+// the rest spread. A measurement seldom does, so whatever their digits they may be codes. Zero is no code.
+func (e extremes) apart(opposite extremes) []sighting {
+	for n := 1; len(e) == keptExtremes && n < len(e) && e[n-1].count > 1 && e[n-1].code != 0; n++ {
+		// The spread leaves out the other end, which may be a code too.
+		if gap := math.Abs(e[n-1].code - e[n].code); gap > max(2*math.Abs(e[n].code-opposite[1].code), math.Abs(e[n-1].code)/2) {
+			return e[:n]
+		}
+	}
+	return nil
 }
 
 // Watch takes a number of the named series into account, with the cell that it was read from.
@@ -93,6 +125,8 @@ func (c *Watcher) see(v float64, row int) {
 		if c.others++; c.others == 1 {
 			c.low, c.high = v, v
 		}
+		c.lowest.see(v, row, -1)
+		c.highest.see(v, row, 1)
 		c.low, c.high, c.fractions = min(c.low, v), max(c.high, v), c.fractions || v != math.Trunc(v)
 	} else if i := slices.IndexFunc(c.seen, func(s sighting) bool { return s.code == v }); i >= 0 {
 		c.seen[i].count++
@@ -121,10 +155,12 @@ func (c *Watcher) standsApart(code float64) bool {
 func (p *Survey) CheckCodes(c *Watcher, name string) error {
 	var codes []string
 	first, count := 0, 0
-	for _, s := range c.seen {
-		if p.settings.Missing.complete || p.Table.Version != "" || !c.standsApart(s.code) {
-			continue
-		}
+	if p.settings.Missing.complete || p.Table.Version != "" {
+		return nil
+	}
+	below, above := c.lowest.apart(c.highest), c.highest.apart(c.lowest)
+	usual := slices.DeleteFunc(slices.Clone(c.seen), func(s sighting) bool { return !c.standsApart(s.code) })
+	for _, s := range slices.Concat(usual, below, above) {
 		codes = append(codes, strconv.FormatFloat(s.code, 'f', -1, 64))
 		count += s.count
 		if first == 0 {
@@ -135,5 +171,5 @@ func (p *Survey) CheckCodes(c *Watcher, name string) error {
 		return nil
 	}
 	return p.Table.Fault(first, "%q has %s in %d of its cells, and otherwise %g to %g, so that looks like a code for a missing value; "+
-		"declare it with --missing=%[2]s, or say that it is real with --missing=none", name, strings.Join(codes, ","), count, c.low, c.high)
+		"declare it with --missing=%[2]s, or say that it is real with --missing=none", name, strings.Join(codes, ","), count, c.lowest[len(below)].code, c.highest[len(above)].code)
 }

@@ -19,6 +19,8 @@ var (
 	labelName = regexp.MustCompile(`^(id|name|code)$`)
 	// pseudonym matches the labels that studies give to people: p01, S-12, anon_007.
 	pseudonym = regexp.MustCompile(`^\pL{1,12}[-_ ]?\d{2,}$`)
+	// stageName matches the name of a column whose words change in the course of one person's series.
+	stageName = regexp.MustCompile(`phase|period|stage|condition|treatment|medication|dose|wave|session|block|season|month|week|day|zone|status|state|mode|activity|location|place|weather|event|label|note|comment`)
 )
 
 // IsPerson reports whether a column is named for the person whom a row is about.
@@ -52,7 +54,11 @@ func (p *Survey) Values(column int) (values []string, stretches, rows int, err e
 func (p *Survey) CheckPeople() error {
 	for column, name := range p.Table.Names {
 		named, label := p.IsPerson(column), labelName.MatchString(p.Letters[column])
-		if p.Taken[column] || p.Table.Version != "" || !named && !label && !pseudonym.MatchString(p.Profiles[column].First) {
+		c := &p.Profiles[column]
+		// Under any other name, words that come in long blocks may be people who took part in turn.
+		words := c.repeats && c.Numbers+c.dates+c.clocks == 0 && !stageName.MatchString(p.Letters[column])
+		coded := pseudonym.MatchString(c.First)
+		if p.Taken[column] || p.Table.Version != "" || !named && !label && !coded && !words {
 			continue
 		}
 		values, stretches, rows, err := p.Values(column)
@@ -60,7 +66,7 @@ func (p *Survey) CheckPeople() error {
 			return err
 		}
 		repeated := 2*len(values) <= rows
-		inTurn := repeated && stretches == len(values)
+		inTurn := stretches == len(values) && (coded && repeated || 5*len(values) <= rows)
 		if len(values) > 1 && (named || label && repeated || inTurn) {
 			return p.Table.Fault(0, "the table holds %d series, told apart by column %q; choose one, as in --where %q, or give --pool to read them as one",
 				len(values), name, name+"="+values[0])

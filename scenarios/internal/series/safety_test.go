@@ -20,6 +20,7 @@ func TestPeopleAreNotPooledUnlessAskedFor(t *testing.T) {
 		"participant": func(i int) string { return []string{"Ila", "Bo", "Cy"}[i/10] },
 		"Subject ID":  func(i int) string { return fmt.Sprint(1 + i%3) },
 		"id":          func(i int) string { return fmt.Sprint(1 + i/10) },
+		"wer":         func(i int) string { return []string{"Ila", "Bo", "Cy"}[i/10] },
 		"kenmerk":     func(i int) string { return fmt.Sprint("S-0", i/10) },
 	} {
 		text := ratings(name+",date,mood", 30, func(i int) string { return fmt.Sprintf("%s,2024-05-%02d,%d", label(i), i+1, 1+i%7) })
@@ -50,7 +51,7 @@ func TestCodesForMissingValuesAreNotData(t *testing.T) {
 			return fmt.Sprint(i, ",", 1+i%7*step)
 		})
 	}
-	for code, q := range map[string]Query{"-999": {}, "99": {}, "-1": {}, "-9": {}, "9999": {}, "9": Query{}.OnScale([]float64{1, 7})} {
+	for code, q := range map[string]Query{"-999": {}, "99": {}, "-1": {}, "-9": {}, "555": {}, "-127": {}, "9999": {}, "9": Query{}.OnScale([]float64{1, 7})} {
 		if _, err := readText(t, with(code, 1), q); err == nil || !strings.Contains(err.Error(), `s.csv:6: "mood" has `+code+" in 3 of") {
 			t.Errorf("%s: %v", code, err)
 		}

@@ -13,6 +13,8 @@ import (
 var (
 	editMarker = regexp.MustCompile(`(?i)\s*(?:\x{200e}<[^<>:\n]+>|<[^<>\n]*(?:edited|bearbeitet|editó|editad[ao]|modifié|modificato|bewerkt|redigert|redigerats|` +
 		`redigeret|edytowan[ao]|düzenlendi|diedit|изменено|відредаговано|編集|编辑|編輯)[^<>\n]*>)$`)
+	// lastMarker is a sentence in angle brackets that ends a message, as the mark of an edit does in any language.
+	lastMarker = regexp.MustCompile(` <((?:\p{Lu}[\pL\pM ]* |[^\x00-\x7f])[\pL\pM .。]*)>$`)
 	// mediaMarker is a whole line such as "<Media omitted>", but no lone tag such as "<div>".
 	mediaMarker = regexp.MustCompile(`^<((?:\pL[^<>=\n]* |[^\x00-\x7f])[^<>=\n]*)>(\n|$)`)
 	// fileMarker is a line such as "IMG-20240314-WA0001.jpg (file attached)".
@@ -31,6 +33,7 @@ func isPlaceholder(text string) bool {
 }
 
 // withoutEditMarker takes off the note that WhatsApp puts after an edited message.
+// One whose words are not known is put in brackets, like all else that the app wrote.
 func withoutEditMarker(text string) string {
 	if !strings.HasSuffix(text, ">") {
 		return text
@@ -38,7 +41,7 @@ func withoutEditMarker(text string) string {
 	if at := editMarker.FindStringIndex(text); at != nil && at[0] > 0 {
 		return text[:at[0]]
 	}
-	return text
+	return lastMarker.ReplaceAllString(text, " [$1]")
 }
 
 // bracketed names an attachment in brackets, as the other formats do. With byApp, the app wrote the first line.

@@ -3,6 +3,7 @@ package chats
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ const (
 // turn is a message of Chat Completions or an item of Responses, or a list of them under a key.
 type turn struct {
 	ID, Role, Name, Type, Arguments, Title loose
+	Status                                 loose
+	IsError                                loose `json:"is_error"`
 	Content, Output                        pieces
 	Time, Timestamp, Created, Date         loose
 	CreatedAt                              loose `json:"created_at"`
@@ -99,7 +102,9 @@ func (t *transcript) add(m *turn) (err error) {
 		delete(t.calls, id)
 		e = event.Event{Kind: event.Tool, ID: e.ID, Name: string(cmp.Or(c.Name, m.Name, "tool")), Args: lines.Args(string(c.Arguments)),
 			Text: cmp.Or(e.Text, m.Output.join("\n"))}
-		e.OK = !reportsError(e.Text)
+		if e.OK, err = t.worked(m, e.Text); err != nil {
+			return err
+		}
 	case role == "" && m.Type == "":
 		return t.sink.Fault(t.line, `the message has no "role"; add one, such as "user"`)
 	case role == "", role == "system", role == "developer":
@@ -126,11 +131,30 @@ func (t *transcript) add(m *turn) (err error) {
 	return t.sink.Add(&e, t.line)
 }
 
-// reportsError guesses whether a tool failed, since the format has no field for it.
-func reportsError(result string) bool {
+var (
+	// declaredError is how a result begins that is an error's message and nothing else.
+	declaredError = regexp.MustCompile(`(?i)^\s*(\w*error|\w*exception)( \d+)?:`)
+	// troubleWord may be a failure's, or a part of what a tool found.
+	troubleWord = regexp.MustCompile(`(?i)^.{0,200}\b(error|failed|failure|exception|traceback|could not|couldn't|cannot|unable to|denied|timed out|not found)\b`)
+)
+
+// worked reports whether a tool did. The format has no field for that, so it goes by one that the
+// recorder has added, then by --failed, then by a result that declares an error. If in doubt it asks.
+func (t *transcript) worked(m *turn, result string) (bool, error) {
 	var object struct{ Error loose }
-	if json.Unmarshal([]byte(result), &object) == nil {
-		return object.Error != "" && object.Error != "false"
+	switch {
+	case m.IsError == "true", m.Status == "error", m.Status == "failed":
+		return false, nil
+	case m.IsError == "false", m.Status == "success":
+		return true, nil
+	case t.sink.Failed != nil:
+		return !t.sink.Failed.MatchString(result), nil
+	case declaredError.MatchString(result):
+		return false, nil
+	case json.Valid([]byte(result)):
+		return json.Unmarshal([]byte(result), &object) != nil || object.Error == "" || object.Error == "false", nil
+	case troubleWord.MatchString(result):
+		return false, t.sink.Fault(t.line, "a tool's result, %q, may be a failure, which this format does not mark; say which results are, as in --failed '^(Error|Could not)', or give --failed none", gather.Clip(result))
 	}
-	return strings.HasPrefix(strings.ToLower(result), "error")
+	return true, nil
 }

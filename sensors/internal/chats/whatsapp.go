@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -169,8 +170,16 @@ func WhatsApp(file *input.File, sink *gather.Sink) error {
 		line = strings.TrimRight(line, " \t")
 		h, ok := parseHeading(line + " ")
 		d := dialects[h.style]
+		own := ok && d != nil
+		// A file of several styles was joined from several exports, so its order says nothing.
+		if own && len(dialects) == 1 && w.backdated(&h, d.order) {
+			if sink.Backdated == "" {
+				return sink.Fault(number, "%q is over a day older than the message above it, so it may have been pasted into that; say which with --backdated pasted or --backdated message", h.text)
+			}
+			own = sink.Backdated == "message"
+		}
 		switch {
-		case ok && d != nil:
+		case own:
 			err := w.finish()
 			w.heading, w.order, w.line = h, d.order, number
 			w.body = append(w.body[:0], strings.TrimSuffix(h.rest, " ")...)
@@ -181,7 +190,7 @@ func WhatsApp(file *input.File, sink *gather.Sink) error {
 			return sink.Fault(w.line, "the message is longer than %d MiB, which is the limit; check that this is a WhatsApp export", input.MaxLine>>20)
 		case w.line > 0:
 			if w.body = append(append(w.body, '\n'), line...); ok {
-				sink.Tally(number, 1, "dated lines in another style, kept as text that was pasted into a message")
+				sink.Tally(number, 1, "dated lines in another style or of an earlier day, kept as text that was pasted into a message")
 			}
 		}
 		return nil
@@ -200,6 +209,20 @@ type whatsApp struct {
 	order   cell.Order
 	line    int
 	body    []byte
+}
+
+// backdated reports whether a message's heading is older than the message that is being read by more than
+// a change of clocks or a late delivery explains. The app's own lines are often out of order, and do not count.
+func (w *whatsApp) backdated(h *heading, order cell.Order) bool {
+	day, _ := h.stamp.Day(order, cell.Chats)
+	above, _ := w.heading.stamp.Day(w.order, cell.Chats)
+	if w.line == 0 || above.Add(w.heading.stamp.Clock).Sub(day.Add(h.stamp.Clock)) <= 24*time.Hour {
+		return false
+	}
+	return !slices.ContainsFunc([]string{string(w.body), h.rest}, func(entry string) bool {
+		_, text, sent := w.split(entry)
+		return !sent || strings.HasPrefix(text, "\u200e")
+	})
 }
 
 func (w *whatsApp) finish() error {

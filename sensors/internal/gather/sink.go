@@ -4,6 +4,7 @@ package gather
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,9 +33,11 @@ type Settings struct {
 	survey.Settings
 	Conversation string
 	Captions     bool
-	Start        time.Time // zero if none was named
-	Where        []string  // conditions COLUMN=VALUE on a table's rows
-	Pool         bool      // several people's ratings may become one actor's stimuli
+	Start        time.Time      // zero if none was named
+	Where        []string       // conditions COLUMN=VALUE on a table's rows
+	Pool         bool           // several people's ratings may become one actor's stimuli
+	Backdated    string         // "pasted" or "message"; empty if the user has not said
+	Failed       *regexp.Regexp // matches a failed tool's result; nil if the user has not said
 }
 
 // Sink takes events, and says in the end what became of the input.
