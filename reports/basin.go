@@ -36,7 +36,7 @@ func WriteBasin(dir, run string, result *basin.Map, echarts []byte) error {
 		captors += int(min(b.Probes, 1))
 	}
 	page := &chart.Page{Title: "Basin map", Subtitle: run, Facts: []chart.Fact{
-		{Label: "Points", Value: fmt.Sprintf("%d, of which %d are beliefs", m.Points, m.Beliefs)},
+		{Label: "Points", Value: fmt.Sprintf("%d, of which %d are beliefs or their subjects", m.Points, m.Beliefs)},
 		{Label: "Softening", Value: fmt.Sprint(m.Softening)},
 		{Label: "Hold", Value: fmt.Sprintf("%.4g", m.Hold)},
 		{Label: "Seed", Value: fmt.Sprint(m.Seed)},

@@ -20,6 +20,7 @@ const (
 // beliefs is what the page keeps of the beliefs table.
 type beliefs struct {
 	histories []*history             // in order of forming
+	formed    int64                  // with those beyond maxHistories
 	unlisted  int64                  // changes to beliefs beyond maxHistories
 	sources   map[int64][]view.Quote // by the handle of a belief's text
 }
@@ -37,14 +38,17 @@ func readBeliefs(path string) (*beliefs, error) {
 			return nil, err
 		}
 		key := cmp.Or(change.Proposition, fmt.Sprint(change.Point))
-		h := known[key]
-		if h == nil {
-			if len(b.histories) == maxHistories {
-				b.unlisted++
-				continue
+		h, met := known[key]
+		if !met {
+			if b.formed++; len(b.histories) < maxHistories {
+				h = &history{}
+				b.histories = append(b.histories, h)
 			}
-			h = &history{}
-			known[key], b.histories = h, append(b.histories, h)
+			known[key] = h
+		}
+		if h == nil {
+			b.unlisted++
+			continue
 		}
 		if len(h.changes) == maxChanges {
 			h.changes = slices.Delete(h.changes, maxChanges/2, maxChanges/2+1)

@@ -57,6 +57,9 @@ func WriteComparison(dir string, c Comparison, echarts []byte) error {
 	stack := chart.Timeline{Title: "State", X: chart.Axis{Title: "time (UTC)", Time: true, Min: courses[0].from, Max: max(courses[0].to, courses[1].to, courses[0].from+1)}}
 	for _, name := range charted {
 		panel := chart.Figure{Title: name, X: stack.X, Y: chart.Axis{Title: name}, Height: 140}
+		if name == "beliefs" {
+			panel.Title = "beliefs and their subjects ever placed"
+		}
 		for i, course := range courses {
 			line := course.lines[name]
 			panel.Series = append(panel.Series, chart.Series{Name: c.Runs[i].Name, Style: []chart.Style{chart.Line, chart.Dashed}[i], X: line.X, Y: line.Y})

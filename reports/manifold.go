@@ -71,7 +71,7 @@ func (r run) manifold() (chart.Figure, bool) {
 	f := chart.Figure{
 		Title: "Attention's path through the manifold", X: axis(0), Y: axis(1), Height: 560,
 		Caption: phrase(" ",
-			"Eight dimensions are seen on one plane, so points that look close may not be. Points lie where they were at the run's end; "+
+			"Eight dimensions are seen on one plane, so points that look close may not be. Points are those held at the run's end; "+
 				"a larger one is heavier, and the most recalled are labelled. Ctrl + wheel zooms, and a double click resets.",
 			memories.omission("memories", trace.PointsFile), beliefs.omission("beliefs", trace.PointsFile),
 			r.states.path.omission("moves of attention", trace.TicksFile)),
@@ -79,7 +79,7 @@ func (r run) manifold() (chart.Figure, bool) {
 	f.Series = slices.Concat(
 		view.dots(memories, chart.Series{Name: "memory", Style: chart.Scatter, Color: chart.Blue}),
 		view.path(path),
-		view.dots(beliefs, chart.Series{Name: "belief", Style: chart.Diamonds, Color: chart.Green}))
+		view.dots(beliefs, chart.Series{Name: "belief or its subject", Style: chart.Diamonds, Color: chart.Green}))
 	return f, true
 }
 

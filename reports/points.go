@@ -34,14 +34,14 @@ type point struct {
 func readPoints(path string, wanted map[pointID]bool) (*points, error) {
 	p := &points{recalled: map[pointID]point{}}
 	p.beliefs.limit, p.memories.limit = maxDots, maxDots
-	columns := trace.Selection{Ints: []string{"point", "tick", "accesses", "layer"}, Texts: []string{"field", "text"}, Floats: []string{"mass"}}
+	columns := trace.Selection{Ints: []string{"point", "tick", "accesses", "layer"}, Texts: []string{"field", "text"}, Floats: []string{"mass", "weight"}}
 	for d := range dims {
 		columns.Floats = append(columns.Floats, "x"+strconv.Itoa(d))
 	}
 	return p, scanRows(path, columns, func(b *trace.Block, r int) {
 		pt := point{number: b.Ints[0][r], tick: b.Ints[1][r], accesses: b.Ints[2][r], mass: b.Floats[0][r], text: shown(b.Texts[1][r])}
 		for d := range dims {
-			pt.at[d] = b.Floats[1+d][r]
+			pt.at[d] = b.Floats[2+d][r]
 		}
 		id, f := pointID{b.Texts[0][r], pt.number}, &p.memories
 		if id.field == "belief" {
@@ -49,6 +49,9 @@ func readPoints(path string, wanted map[pointID]bool) (*points, error) {
 		}
 		if wanted[id] {
 			p.recalled[id] = pt
+		}
+		if f == &p.beliefs && b.Floats[1][r] == 0 {
+			return // it has been archived or replaced
 		}
 		f.offer(func() point { return pt })
 		if centroid := b.Ints[3][r] == 2; !centroid && b.Texts[1][r] != "" {

@@ -156,7 +156,7 @@ func (r run) stats(h Header) chart.Stats {
 	}
 	return append(stats,
 		chart.Stat{Label: "Memories", Value: wording.Whole(r.points.memories.seen)},
-		chart.Stat{Label: "Beliefs held", Value: wording.Whole(int64(h.Beliefs)), Note: "at the end; the lists also have those archived or replaced"},
+		chart.Stat{Label: "Beliefs held", Value: wording.Whole(int64(h.Beliefs)), Note: "at the end, of " + wording.Whole(r.beliefs.formed) + " ever formed"},
 		chart.Stat{Label: "Rejected proposals", Value: wording.Whole(g.rejected), Note: counted(g.failedEffects, "failed effect")},
 	)
 }

@@ -78,7 +78,7 @@ func writePulse(t testing.TB, w *trace.Run, row trace.Tick) {
 	}
 	switch n {
 	case 1:
-		must(t, w.Points.Write(trace.Point{Field: "belief", Point: 1, Tick: tick, Text: "Ila lives in Oslo", X1: 1, Mass: 1}))
+		must(t, w.Points.Write(trace.Point{Field: "belief", Point: 1, Tick: tick, Text: "Ila lives in Oslo", X1: 1, Mass: 1, Weight: 1}))
 		must(t, w.Beliefs.Write(trace.Belief{Tick: tick, Time: now, Proposition: "P-1", Change: "formed", Confidence: 0.8, Text: "Ila lives in Oslo", Evidence: "E-1", EvidenceTick: tick}))
 		must(t, w.Monologues.Write(trace.Monologue{Tick: tick, Time: now, Kind: "curious", Text: "Where is Oslo?"}))
 	case 2:
@@ -106,7 +106,7 @@ func TestTheReportJoinsTheTables(t *testing.T) {
 		t.Errorf("troubles %+v", troubles)
 	}
 	want := "[{Simulated time 30 days from 1 Mar 2025, 09:00} {Ticks 60 6 pulses} {Events 6 6 messages} " +
-		"{Peak anxiety 0.97 in crisis for 1 s} {Memories 6 } {Beliefs held 1 at the end; the lists also have those archived or replaced} {Rejected proposals 1 1 failed effect}]"
+		"{Peak anxiety 0.97 in crisis for 1 s} {Memories 6 } {Beliefs held 1 at the end, of 1 ever formed} {Rejected proposals 1 1 failed effect}]"
 	if got := fmt.Sprint(r.stats(Header{Beliefs: 1})); got != want {
 		t.Errorf("stats %s", got)
 	}

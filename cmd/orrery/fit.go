@@ -78,6 +78,9 @@ func printParameter(w io.Writer, e study.Estimate, spread study.Number) {
 	if e.Error.Defined() {
 		fmt.Fprintf(w, " ± %.3g", e.Error)
 	}
+	if e.Unit != "" {
+		fmt.Fprint(w, " ", e.Unit)
+	}
 	if spread.Defined() {
 		fmt.Fprintf(w, ", and %.3g between people", spread)
 	}

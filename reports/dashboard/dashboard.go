@@ -82,6 +82,7 @@ func New(source Source, address, token string) *Server {
 	s.forks.Store(new([]Fork))
 	s.routes.HandleFunc("GET /{$}", s.servePage)
 	s.routes.HandleFunc("GET /api/view", answer(s.view))
+	s.routes.HandleFunc("GET /api/compare", answer(s.compare))
 	s.routes.HandleFunc("GET /api/stream", s.feed.serve)
 	s.routes.HandleFunc("GET /api/camera.jpg", s.camera)
 	s.routes.HandleFunc("GET /api/forks", answer(func(r *http.Request) (any, error) { return s.listForks(r.Context()) }))

@@ -77,7 +77,7 @@ func with(pairs ...string) func(*http.Request) {
 
 func TestEveryRouteNeedsTheToken(t *testing.T) {
 	routes := map[string]string{
-		"GET /": "", "GET /api/view": "", "GET /api/view?tick=1": "", "GET /api/stream": "", "GET /api/camera.jpg": "",
+		"GET /": "", "GET /api/view": "", "GET /api/view?tick=1": "", "GET /api/compare?tick=1&fork=0": "", "GET /api/stream": "", "GET /api/camera.jpg": "",
 		"POST /api/chat": `{"text":"hi"}`, "POST /api/review": `{"id":1,"decision":"approve"}`, "POST /api/fork": `{"tick":0}`,
 	}
 	const auth, bearer, local, open = "Authorization", "Bearer " + token, DefaultAddress, "0.0.0.0:5050"

@@ -116,7 +116,7 @@ func (f *feed) look(ctx context.Context, earlier encodedView) encodedView {
 		return encodedView{nil, encode(map[string]any{"error": err.Error()})}
 	}
 	values := map[string]any{
-		"error": nil, "run": v.Run, "now": v.Now, "outline": v.Outline, "stream": v.Stream, "chat": v.Chat, "scene": v.Scene,
+		"error": nil, "trouble": v.Trouble, "run": v.Run, "now": v.Now, "outline": v.Outline, "stream": v.Stream, "chat": v.Chat, "scene": v.Scene,
 		"decisions": v.Decisions, "points": v.Points, "trail": v.Trail, "beliefs": v.Beliefs, "review": v.Review,
 	}
 	sections := map[string][]byte{}

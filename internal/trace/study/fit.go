@@ -29,6 +29,7 @@ type Estimate struct {
 	Value  float64 `json:"value" parquet:"value"`
 	Error  Number  `json:"standard_error" parquet:"standard_error"`
 	Status string  `json:"status" parquet:"status"`
+	Unit   string  `json:"unit,omitempty" parquet:"unit"`
 }
 
 // Score is a model's root mean squared error, one row ahead.

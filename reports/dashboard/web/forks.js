@@ -68,33 +68,25 @@ async function compare(view, of) {
   const above = forks.find((f) => f.fork === of.parent);
   if (above) await openFork(above);
   const tick = Math.min(view.now.tick, (above?.view ?? feed).now.tick);
-  const parent = await request(address("view", { tick, fork: of.parent })).catch((error) => warn(error.message));
-  if (!parent || compared !== view) return;
-  label("comparison-note", `at tick ${whole(tick)}` + (parent.now.time === view.now.time ? "" : `, its ${hours.format(new Date(parent.now.time))}`));
-  $("differences").replaceChildren(...differentNumbers(view.now.state, parent.now.state), ...differentReplies(view.chat, parent.chat));
+  const answer = await request(address("compare", { tick, fork: of.fork, with: of.parent })).catch((error) => warn(error.message));
+  if (!answer || compared !== view) return;
+  const [own, parent] = answer.now;
+  label("comparison-note", `tick ${whole(tick)}`);
+  $("differences").dataset.empty = "Nothing differs at this tick.";
+  $("differences").replaceChildren(...differentState(own, parent), ...answer.replies.map(({ text, said }) =>
+    el("div", { class: "replies", dir: "auto" }, el("q", {}, text), el("p", {}, el("b", {}, "Fork: "), said[0]), el("p", {}, el("b", {}, "Parent: "), said[1]))));
 }
 
-/** @type {(own: Record<string, number>, parent: Record<string, number>) => HTMLElement[]} */
-function differentNumbers(own, parent) {
-  const gap = (/** @type {string} */ name) => Math.abs(own[name] - parent[name]) / Math.max(1, Math.abs(parent[name]));
-  const names = Object.keys(own).filter((name) => gap(name) > 0).sort((a, b) => gap(b) - gap(a));
-  const row = (/** @type {string} */ tag, /** @type {string[]} */ ...cells) => el("tr", {}, ...cells.map((cell) => el(tag, {}, cell)));
+/** A table of what differs in words, and then of the numbers, the widest gap first. @type {(own: Now, parent: Now) => HTMLElement[]} */
+function differentState(own, parent) {
+  const words = (/** @type {Now} */ now) => ({ time: hours.format(new Date(now.time)), feeling: now.readings.feeling || "none", phase: now.phase, mode: now.mode.toLowerCase() });
+  const gap = (/** @type {string} */ name) => Math.abs(own.state[name] - parent.state[name]) / Math.max(1, Math.abs(parent.state[name]));
   const short = (/** @type {number} */ x) => String(Number(x.toPrecision(3)));
-  return names.length ? [el("table", {}, row("th", "variable", "fork", "parent"), ...names.map((name) => row("td", spaced(name), short(own[name]), short(parent[name]))))] : [];
-}
-
-/** Pairs the replies by the line that each follows. @type {(own: Line[], parent: Line[]) => HTMLElement[]} */
-function differentReplies(own, parent) {
-  const exchanges = (/** @type {Line[]} */ lines) => {
-    const asked = new Map();
-    let replies = [];
-    for (const line of lines) {
-      if (line.kind === "reply") replies.push(wording(line));
-      else asked.set(line.time + line.text, { line, replies: (replies = []) });
-    }
-    return asked;
-  };
-  const theirs = exchanges(parent), said = (/** @type {string[]} */ replies) => replies.join(" ") || "(no reply)";
-  return [...exchanges(own)].filter(([key, e]) => theirs.has(key) && said(e.replies) !== said(theirs.get(key).replies)).map(([key, e]) =>
-    el("div", { class: "replies", dir: "auto" }, el("q", {}, wording(e.line)), el("p", {}, el("b", {}, "Fork: "), said(e.replies)), el("p", {}, el("b", {}, "Parent: "), said(theirs.get(key).replies))));
+  const rows = [
+    ...Object.entries(words(own)).map(([name, word]) => [name, word, words(parent)[name]]).filter(([, a, b]) => a !== b),
+    ...Object.keys(own.state).filter((name) => gap(name) > 0).sort((a, b) => gap(b) - gap(a))
+      .map((name) => [name === "beliefs" ? "belief points" : spaced(name), short(own.state[name]), short(parent.state[name])]),
+  ];
+  const row = (/** @type {string} */ tag, /** @type {string[]} */ cells) => el("tr", {}, ...cells.map((cell) => el(tag, { title: cell }, cell)));
+  return rows.length ? [el("table", {}, row("th", ["variable", "fork", "parent"]), ...rows.map((cells) => row("td", cells)))] : [];
 }

@@ -67,7 +67,7 @@ function render() {
   label("manifold-note", `${view.points.length < held ? `${whole(view.points.length)} of ` : ""}${counted(held, "point")} · eight dimensions seen in three · drag or use the arrow keys`);
 
   $("text").disabled = $("send").disabled = $("from").disabled = !feed.live || !!fork;
-  $("text").placeholder = !feed.live ? "Only a recording" : fork ? "A fork cannot listen" : "Say something";
+  $("text").placeholder = !feed.live ? "A recording" : fork ? "A fork" : "Say something";
   panel("comparison", compare, view, fork);
   showOutline(latest(), forks.findLast((f) => f.view && f.parent === (fork?.fork ?? 0)));
   $("slider").max = latest().now.tick;

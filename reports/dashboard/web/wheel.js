@@ -26,6 +26,7 @@ function showWheel({ state, readings }) {
     hint.textContent = `${name} ${state[name].toFixed(2)}`;
     text.classList.toggle("strongest", name === readings.feeling);
   }
-  label("affect-note", `${readings.feeling ? `feels ${readings.feeling}` : "nothing stands out"} · intensity ${state.affect_intensity.toFixed(2)}`);
+  label("affect-note", readings.feeling || "as usual");
+  $("affect-note").title = `intensity ${state.affect_intensity.toFixed(2)}`;
   $("wheel").setAttribute("aria-label", "Plutchik's wheel: " + petals.map((p) => p.hint.textContent).join(", "));
 }

@@ -1,11 +1,16 @@
 package chart
 
 import (
+	"bytes"
 	"encoding/csv"
+	"errors"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/orrery/orrery/internal/wording"
 )
@@ -16,6 +21,21 @@ func (f Figure) CSV(w io.Writer) error {
 	if err := f.check(); err != nil {
 		return err
 	}
+	return f.writeCSV(w, -1)
+}
+
+// packedCSV is what a page saves for a figure, in gzip. It has seven digits, which keeps the page small.
+func (f *Figure) packedCSV() ([]byte, error) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	err := errors.Join(f.writeCSV(w, 7), w.Close())
+	return packed.Bytes(), err
+}
+
+// precision is the most digits that a fraction is written with, or -1 for all.
+type precision int
+
+func (f *Figure) writeCSV(w io.Writer, p precision) error {
 	out := csv.NewWriter(w)
 	// A failed write is kept by the writer, and returned at the end.
 	row := func(cells ...string) { _ = out.Write(cells) }
@@ -24,28 +44,30 @@ func (f Figure) CSV(w io.Writer) error {
 		for i := range s.X {
 			var low, high, label string
 			if len(s.Low) > 0 {
-				low, high = number(s.Low[i]), number(s.High[i])
+				low, high = p.number(s.Low[i]), p.number(s.High[i])
 			}
 			if len(s.Labels) > 0 {
 				label = cell(s.Labels[i])
+			} else if len(s.Notes) > 0 {
+				label = cell(s.Notes[i])
 			}
-			row(cell(s.Name), f.X.cell(s.X[i]), f.Y.cell(s.Y[i]), low, high, "", label)
+			row(cell(s.Name), p.on(&f.X, s.X[i]), p.on(&f.Y, s.Y[i]), low, high, "", label)
 		}
 	}
 	if h := f.Heat; h != nil {
 		classes := Axis{Categories: h.Classes}
 		for i, v := range h.Values {
-			row(cell(h.Title), f.X.cell(h.X[i%len(h.X)]), f.Y.cell(h.Y[i/len(h.X)]), "", "", classes.cell(v), "")
+			row(cell(h.Title), p.on(&f.X, h.X[i%len(h.X)]), p.on(&f.Y, h.Y[i/len(h.X)]), "", "", p.on(&classes, v), "")
 		}
 	}
 	for _, s := range f.Spans {
 		axis := f.along(s.Horizontal)
-		row(cell(s.Name), "", "", axis.cell(s.From), axis.cell(s.To), "", cell("span of "+axis.Title))
+		row(cell(s.Name), "", "", p.on(axis, s.From), p.on(axis, s.To), "", cell("span of "+axis.Title))
 	}
 	for _, m := range f.Marks {
-		x, y := f.X.cell(m.At), ""
+		x, y := p.on(&f.X, m.At), ""
 		if m.Horizontal {
-			x, y = "", f.Y.cell(m.At)
+			x, y = "", p.on(&f.Y, m.At)
 		}
 		row("mark", x, y, "", "", "", cell(m.Label))
 	}
@@ -53,21 +75,23 @@ func (f Figure) CSV(w io.Writer) error {
 	return out.Error()
 }
 
-func (a Axis) cell(v float64) string {
+func (p precision) on(a *Axis, v float64) string {
 	switch {
 	case v >= 0 && v < float64(len(a.Categories)):
 		return cell(a.Categories[int(v)])
 	case a.Time && finite(v):
 		return time.UnixMicro(int64(v * 1e6)).UTC().Format(time.RFC3339Nano)
 	}
-	return number(v)
+	return p.number(v)
 }
 
-func number(v float64) string {
+func (p precision) number(v float64) string {
 	if !finite(v) {
 		return ""
+	} else if math.Abs(v) >= 1e4 { // a time or a count, whose last digits tell rows apart
+		p = -1
 	}
-	return strconv.FormatFloat(v, 'g', -1, 64)
+	return strconv.FormatFloat(v, 'g', int(p), 64)
 }
 
 // cell keeps a spreadsheet from running text as a formula, and a terminal from obeying it.

@@ -24,6 +24,7 @@ type liveFigure struct {
 	Spans  []*liveSpans   `json:"spans"`
 	Marks  []Mark         `json:"marks"`
 	Heat   *liveHeat      `json:"heat"`
+	CSV    []byte         `json:"csv"`
 }
 
 type liveSeries struct {
@@ -115,7 +116,7 @@ func (a Axis) kind() string {
 // live converts a settled figure.
 func (f *Figure) live() (liveFigure, error) {
 	live := liveFigure{X: f.X, Y: f.Y, Marks: append([]Mark{}, f.Marks...), Series: []liveSeries{}, Spans: f.liveSpans()}
-	legend := opts.Legend{Show: opts.Bool(true), Type: "scroll", ItemWidth: 18, ItemHeight: 9, Selected: map[string]bool{}}
+	legend := opts.Legend{Show: opts.Bool(true), ItemWidth: 18, ItemHeight: 9, Selected: map[string]bool{}}
 	c := charts.NewLine()
 	for _, s := range f.Series {
 		c.MultiSeries = append(c.MultiSeries, s.option())
@@ -138,7 +139,7 @@ func (f *Figure) live() (liveFigure, error) {
 	)
 	live.Option = c.JSON()
 	var err error
-	if f.Heat != nil {
+	if live.CSV, err = f.packedCSV(); err == nil && f.Heat != nil {
 		live.Heat, err = f.Heat.live(f.X, f.Y)
 	}
 	return live, err

@@ -21,7 +21,7 @@ var (
 		return template.Must(template.ParseFS(web, "web/page.html"))
 	})
 	// figureCell matches "12", "-0.5 ms", "3.1×" and the like, and a blank.
-	figureCell = regexp.MustCompile(`^(|[-–—]|[-+−<>≈]?[0-9][0-9,._e+-]*( ?[^ 0-9]{1,4})?)$`)
+	figureCell = regexp.MustCompile(`^(|[-–—]|[-+−<>≈]?[0-9][0-9,._e+-]*( ?[^ 0-9]{1,4}| \(held\))?)$`)
 	// What would end or derail an inline script. In valid JavaScript these occur
 	// only in strings, patterns and comments, where the escape means the same.
 	scriptBreak = regexp.MustCompile(`(?i)<(/script|!--)`)

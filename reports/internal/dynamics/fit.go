@@ -1,6 +1,7 @@
 package dynamics
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -19,7 +20,7 @@ func Fit(f *study.Fit) *Report {
 	}
 	scores := chart.Table{
 		Title:   "Error one row ahead",
-		Caption: "Root mean squared error, on anxiety's scale of 0 to 1. The lead is in standard errors (Diebold-Mariano): under 2 either way is a tie.",
+		Caption: "Root mean squared error, with " + f.Column + " on a scale of 0 to 1. The lead is in standard errors (Diebold-Mariano): under 2 either way is a tie.",
 		Columns: []string{"Model", "Training", "Held out", "The actor's lead"},
 	}
 	for _, s := range f.Scores {
@@ -30,7 +31,7 @@ func Fit(f *study.Fit) *Report {
 		scores.Rows = append(scores.Rows, []string{s.Model, fmt.Sprintf("%.4g", s.Training), fmt.Sprintf("%.4g", s.HeldOut), lead})
 	}
 	estimates := chart.Table{
-		Title: "Parameters", Columns: []string{"Parameter", "Start", "Fitted", "Standard error", "Status"},
+		Title: "Parameters", Columns: []string{"Parameter", "Start", "Fitted", "Standard error", "Unit", "Status"},
 		Caption: fmt.Sprintf("The errors' spread splits into %.3g in the dynamics, which becomes inner.noise, and %.3g in the measuring. The fitted actor is in scenario.yaml.",
 			f.InnerNoise, f.MeasuringNoise),
 	}
@@ -39,30 +40,31 @@ func Fit(f *study.Fit) *Report {
 		if e.Error.Defined() {
 			spread = e.Error.Text("%.3g")
 		}
-		estimates.Rows = append(estimates.Rows, []string{e.Path, fmt.Sprintf("%.5g", e.Start), fmt.Sprintf("%.5g", e.Value), spread, e.Status})
+		estimates.Rows = append(estimates.Rows, []string{e.Path, fmt.Sprintf("%.5g", e.Start), fmt.Sprintf("%.5g", e.Value), spread, cmp.Or(e.Unit, "none"), e.Status})
 	}
 	r.Add(scores, estimates, chart.Heading("The series"))
 
 	last := f.Rows[len(f.Rows)-1].Time
 	x, heldOut := timeAxis(f.Source, f.Rows[0].Time, last), []chart.Span{{Name: "held out", From: f.Rows[f.Training].Time, To: last}}
-	line := func(s chart.Series, y func(study.Prediction) float64) chart.Series {
-		return plot(s, f.Rows, func(p study.Prediction) (_, _ float64) { return p.Time, y(p) })
+	y := chart.Axis{Title: f.Column + " (0 to 1)"}
+	line := func(s chart.Series, of func(study.Prediction) float64) chart.Series {
+		return plot(s, f.Rows, func(p study.Prediction) (_, _ float64) { return p.Time, of(p) })
 	}
 	observed := line(chart.Series{Name: "observed", Color: chart.Sky, Size: 2}, func(p study.Prediction) float64 { return p.Observed })
 	r.draw("predicted", chart.Figure{
-		Title: "Predicted one row ahead", X: x, Y: chart.Axis{Title: "anxiety"}, Spans: heldOut,
+		Title: "Predicted one row ahead", X: x, Y: y, Spans: heldOut,
 		Caption: fmt.Sprintf("After each prediction the model moves %.0f%% of the way to what was observed.", 100*f.Trust),
 		Series:  []chart.Series{observed, line(chart.Series{Name: "predicted", Color: chart.Vermillion, Size: 1}, func(p study.Prediction) float64 { return p.Predicted })},
 	})
 	r.draw("simulated", chart.Figure{
-		Title: "Left to itself", X: x, Y: chart.Axis{Title: "anxiety"}, Spans: heldOut,
+		Title: "Left to itself", X: x, Y: y, Spans: heldOut,
 		Caption: "The fitted actor in the runtime, without noise. It starts rested, and is given the stress and support but none of the observations.",
 		Series:  []chart.Series{observed, line(chart.Series{Name: "simulated", Color: chart.Ink, Size: 1}, func(p study.Prediction) float64 { return p.Simulated })},
 	})
 
 	r.Add(chart.Heading("The fitted actor"), chart.Text(f.Tipping))
 	r.draw("bifurcation", chart.Figure{
-		Title: "Its bifurcation diagram", X: unitAxis("stress"), Y: unitAxis("anxiety"), Half: true,
+		Title: "Its bifurcation diagram", X: unitAxis("stress"), Y: unitAxis(y.Title), Half: true,
 		Caption: "Without support. Beyond the stress that the series holds, this is extrapolation.",
 		Series:  append(branches(f.Branches), foldMarks(f.Folds)...),
 	})

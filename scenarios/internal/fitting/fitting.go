@@ -13,6 +13,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/fault"
+	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/internal/trace/study"
 	"github.com/orrery/orrery/scenarios/internal/calibrate"
 	"github.com/orrery/orrery/scenarios/internal/series"
@@ -108,6 +109,9 @@ func estimate(r *study.Fit, problem calibrate.Problem, fit *calibrate.Fit, held 
 	var loose []string
 	for i, path := range calibrate.Paths {
 		e := study.Estimate{Path: path, Start: calibrate.Of(problem.Actor)[i], Value: fit.Params[i], Error: study.Number(fit.Errors[i]), Status: "fitted"}
+		if declared, err := params.Find[actor.Params](path); err == nil {
+			e.Unit = declared.Unit
+		}
 		// A bias or a gain near zero is well known if it is known to a tenth or so.
 		scale := max(math.Abs(e.Value), 0.5)
 		if calibrate.Param(i) == calibrate.AnxietyTime {

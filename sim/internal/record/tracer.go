@@ -218,6 +218,9 @@ func (t *tracer) beliefs() error {
 			if err != nil {
 				return err
 			}
+			if change.Change == beliefs.Verified {
+				change.Status = "" // the news lacks the strength that it rose to, so CompleteBeliefs must read the row
+			}
 			if err := t.tables.Beliefs.Write(trace.Belief{
 				Tick: t.row.Tick, Time: t.row.Time, Point: int64(point.Number),
 				Proposition: beliefs.ElementID("P", point.Proposition), Assertion: beliefs.ElementID("A", change.Assertion),

@@ -183,7 +183,7 @@ func TestAPersonChatsReviewsGoesBackAndForksInABrowser(t *testing.T) {
 	b.choose(1)
 	b.sees("#name", "ada-fork-1")
 	b.sees("#fact-world", world)
-	b.sees("#comparison-note", "at tick "+early)
+	b.sees("#comparison-note", "tick "+early)
 	if got := b.text("#differences") + b.eval("send.disabled"); got != "true" {
 		t.Errorf("at the tick that they share, a fork should equal its parent and take no message: %q", got)
 	}
@@ -253,4 +253,21 @@ func TestTheDashboardShowsThatTheModelFails(t *testing.T) {
 			t.Errorf("at %v, the banner lies under %q", size, got)
 		}
 	}
+}
+
+func TestAForkIsShownWithTheRepliesThatDiffer(t *testing.T) {
+	b := openBrowser(t)
+	b.do(chromedp.Navigate(startLive(t, LiveOptions{}, filepath.Join(t.TempDir(), "ada")).url))
+	b.say("I live in Oslo.")
+	b.sees("#beliefs", "Oslo")
+	b.say("Where do I live?")
+	b.sees("#chat .reply", "lives in Oslo")
+	b.say("Thank you.")
+	b.eval("travel(0)")
+	b.do(fill("#changes", "memory.enabled=false"), click("#fork"))
+	b.sees("#forks", "fork 1")
+	b.choose(1)
+	b.sees("#name", "ada-fork-1")
+	b.do(click("#present"))
+	b.sees("#differences .replies", "Parent: Operator lives in Oslo")
 }

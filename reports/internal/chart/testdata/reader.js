@@ -43,12 +43,11 @@ addEventListener("load", async () => {
     const drawings = [top, ...plots].map((plot) => new DOMParser().parseFromString(saved(svgOf, plot), "image/svg+xml"));
     seen.svg = `${drawings.every((svg) => svg.querySelector("path") && !svg.querySelector("parsererror, script, img"))} ${drawings[0].documentElement.textContent.includes("time (UTC)")}`;
     seen.png = pngOf(plots[0]).slice(0, 27);
-    seen.csv = plots.map((plot) => saved(csvOf, plot)).join("");
     search.value = "late nowhere";
     search.dispatchEvent(new Event("input"));
     seen.allWords = feed();
     dispatchEvent(new Event("beforeprint"));
-    seen.printed = String([top, ...plots].every((plot) => plot.chart.getWidth() <= 700));
+    seen.printed = String([top, ...plots].every((plot) => plot.paper.getWidth() <= 700 && plot.element.querySelector(".paper path")));
     seen.images = String(document.images.length);
   } catch (error) {
     seen.error = String(error.stack);

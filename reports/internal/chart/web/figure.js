@@ -1,4 +1,5 @@
 const SOFT = "#59636e";
+const LEGEND_GAP = 10;
 const TOUCH = matchMedia("(pointer: coarse)").matches;
 
 // A Plot is one figure in one ECharts instance. In a timeline, scale moves its X
@@ -12,7 +13,7 @@ class Plot {
       this.off = new Set(Object.keys(selected).filter((name) => !selected[name]));
     });
     new ResizeObserver(() => {
-      if (element.clientWidth !== this.chart.getWidth()) this.chart.resize();
+      if (element.clientWidth !== this.chart.getWidth()) this.refit();
     }).observe(element);
     this.scale = plainScale(figure.x);
     if (figure.heat) element.after(heatKey(figure.heat));
@@ -20,6 +21,12 @@ class Plot {
 
   draw() {
     this.chart.setOption(this.option(false), { notMerge: true });
+  }
+
+  // refit draws again at the element's present width, on which the room for labels depends.
+  refit() {
+    this.chart.resize();
+    this.draw();
   }
 
   // option describes the plot to ECharts. Alone, it is to stand outside the page.
@@ -35,7 +42,7 @@ class Plot {
     const legend = legendEntries(figure, series);
     const bounds = figure.series.flatMap((data, i) => (data.low ? [boundsLayer(this, i, series, point)] : []));
     series.push(...figure.spans.map((spans) => spanLayer(spans, scale.to, toY, figure.y)), ...bounds);
-    if (figure.heat) series.push(heatLayer(figure.heat));
+    if (figure.heat) series.push(heatLayer(figure.heat, point, this.chart.getWidth()));
     if (figure.marks.length) series.push(markLayer(figure.marks, scale.to, toY));
     // ECharts rounds a log axis's ends to as many places as the data's ends have.
     if (figure.x.Log || figure.y.Log) series.push({ type: "scatter", symbolSize: 0, data: ["Min", "Max"].map((end) => point(figure.x[end], figure.y[end])) });
@@ -48,18 +55,20 @@ class Plot {
     yAxis.nameGap = labelRoom + 6;
     if (figure.y.Categories) Object.assign(yAxis.axisLabel, { width: labelRoom - 10, overflow: this.timeline || labelRoom < 100 ? "truncate" : "break" });
     Object.assign(option.legend, {
-      data: legend, top: 0, right: 14, left: "auto", itemGap: 14, textStyle: { color: SOFT },
+      data: legend, top: 0, right: 14, left: "auto", width: this.chart.getWidth() - 28, itemGap: LEGEND_GAP, textStyle: { color: SOFT, lineHeight: 13 },
       selected: Object.fromEntries([...this.off].map((name) => [name, false])),
     });
     Object.assign(option, {
       useUTC: true,
-      textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
+      // ECharts would take a line's height from a Chinese character, which is too low where no font has one.
+      textStyle: { fontFamily: getComputedStyle(document.body).fontFamily, lineHeight: 13 },
       grid: { left: labelRoom + 30, right: 22, top: legend.length ? 32 : 16, bottom: 50 },
     });
     if (!figure.heat && !figure.x.Categories && !figure.y.Categories) {
       option.dataZoom = [{ xAxisIndex: 0 }, { yAxisIndex: 0 }].map((axis) => ({ ...axis, type: "inside", filterMode: "none" }));
     }
     this.arrange(option, alone);
+    option.grid.top += (13 + LEGEND_GAP) * (legendRows(legend, option.legend.width, option.textStyle.fontFamily) - 1);
     // ECharts would take every swipe for itself, and the page could not be scrolled.
     if (TOUCH && !alone) option.dataZoom = option.dataZoom?.map((zoom) => (zoom.type === "inside" ? { ...zoom, type: "slider", show: false } : zoom));
     return option;
@@ -93,7 +102,7 @@ function styleAxis(option, axis, figure) {
     nameTextStyle: { color: SOFT },
     axisLine: { show: true, onZero: false, lineStyle: { color: "#cfd6de" } },
     axisTick: { show: false },
-    axisLabel: { color: SOFT, fontSize: 11, hideOverlap: true },
+    axisLabel: { color: SOFT, fontSize: 11, lineHeight: 12, hideOverlap: true },
     splitLine: { show: !axis.Categories && !figure.heat, lineStyle: { color: "#eef1f4" } },
   });
   if (axis.Categories) {
@@ -113,7 +122,7 @@ function styleAxis(option, axis, figure) {
   if (axis.Log) option.startValue = axis.Min; // where bars start
   Object.assign(option.axisLabel, {
     showMinLabel: round(axis.Min), showMaxLabel: round(axis.Max),
-    formatter: (v) => (axis.Log || Math.abs(v) >= 1000 ? formatNumber(v) : String(Number(v.toPrecision(7)))),
+    formatter: (v) => (axis.Log || Math.abs(v) >= 1000 ? formatNumber(v) : String(Math.abs(v) < 1e-9 * step ? 0 : Number(v.toPrecision(7)))),
   });
 }
 
@@ -124,9 +133,9 @@ function bindSeries(chart, option, data, pointAt) {
   if (data.sizes) option.symbolSize = (_, { dataIndex }) => data.sizes[dataIndex];
   if (data.labels) {
     // A function, because a string would be read as a template.
-    const formatter = ({ dataIndex }) => data.labels[dataIndex];
+    const formatter = ({ dataIndex }) => echarts.format.truncateText(data.labels[dataIndex], 0.4 * chart.getWidth(), `11px ${getComputedStyle(document.body).fontFamily}`, "…");
     const position = option.type === "bar" ? "outside" : data.left ? "left" : "right";
-    option.label = { show: true, formatter, position, fontSize: 11, color: "#22272e", opacity: 1, backgroundColor: "#ffffffd0", padding: [1, 3], borderRadius: 3 };
+    option.label = { show: true, formatter, position, fontSize: 11, lineHeight: 13, color: "#22272e", opacity: 1, backgroundColor: "#ffffffd0", padding: [1, 3], borderRadius: 3 };
     // A label that would run off an edge goes to its point's other side.
     option.labelLayout = ({ rect, labelRect }) => {
       if (labelRect.x + labelRect.width > chart.getWidth() - 4) return { hideOverlap: true, x: rect.x - 5, align: "right" };
@@ -148,6 +157,17 @@ function legendEntries(figure, series) {
   }
   for (const spans of figure.spans) add({ name: spans.name, icon: "roundRect", itemStyle: { opacity: spans.lane < 0 ? 0.3 : 1 } });
   return [...entries.values()];
+}
+
+// legendRows counts the rows that a legend wraps into. It is never paged, since paper has no second page.
+function legendRows(entries, width, font) {
+  let [rows, used] = [1, 0];
+  for (const { name } of entries) {
+    const needed = 23 + echarts.format.getTextRect(name, `12px ${font}`).width;
+    if (used && used + needed > width) [rows, used] = [rows + 1, 0];
+    used += needed + LEGEND_GAP;
+  }
+  return rows;
 }
 
 // layer draws shapes of our own in the axes' coordinates.
@@ -215,8 +235,18 @@ function boundsLayer({ figure }, index, series, point) {
   });
 }
 
-function heatLayer(heat) {
-  return layer("", SOFT, 0, ({ x, y, width, height }) => [{ type: "image", style: { image: heat.image, x, y, width, height } }]);
+// heatLayer writes each tile's value on it, if the tiles are large enough.
+function heatLayer(heat, point, room) {
+  const values = !heat.classes && heat.x.length <= room / 90 && heat.y.length <= 12 ? heat.values : [];
+  const [low, high] = heat.scale;
+  return layer("", SOFT, 0, ({ x, y, width, height }, api) => [
+    { type: "image", style: { image: heat.image, x, y, width, height } },
+    ...values.map((v, i) => {
+      const [x, y] = api.coord(point(heat.x[i % heat.x.length], heat.y[Math.floor(i / heat.x.length)]));
+      const style = { text: v === null ? "" : formatNumber(Number(v.toPrecision(3))), fill: v - low > 0.6 * (high - low) ? "#000" : "#fff" };
+      return { type: "text", style: { ...style, x, y, align: "center", verticalAlign: "middle", fontSize: 11, lineHeight: 13 } };
+    }),
+  ]);
 }
 
 function heatKey({ title, classes, colors, scale }) {
@@ -226,7 +256,7 @@ function heatKey({ title, classes, colors, scale }) {
   }
   const ramp = swatch(`linear-gradient(to right, ${colors})`);
   ramp.className = "ramp";
-  return make("div", "key", make("b", "", title), make("span", "", formatNumber(scale[0])), ramp, make("span", "", formatNumber(scale[1])));
+  return make("div", "key", make("b", "", title), make("span", "scale", formatNumber(scale[0]), ramp, formatNumber(scale[1])));
 }
 
 function markLayer(marks, toX, toY) {

@@ -13,14 +13,25 @@ const plots = cardsOf("figure").map(([card, figure]) => {
 });
 for (const [card, data] of cardsOf("feed")) startFeed(card, data, timelines[0]);
 
-// A canvas does not flow, so the charts are drawn again at the width of the paper.
-for (const [type, printing] of [["beforeprint", true], ["afterprint", false]]) {
-  addEventListener(type, () => {
-    document.body.classList.toggle("printing", printing);
-    for (const plot of [...plots, ...timelines.flatMap((timeline) => timeline.plots)]) {
-      plot.chart.resize();
-      plot.draw();
-    }
-  });
-}
+// A canvas does not flow, and Chromium prints only a part of a crowded one. So each chart is printed as a drawing, at the width of the paper.
+const everyPlot = [...plots, ...timelines.flatMap((timeline) => timeline.plots)];
+addEventListener("beforeprint", () => {
+  document.body.classList.add("printing");
+  for (const plot of everyPlot) {
+    plot.chart.resize();
+    const paper = make("div", "paper");
+    plot.element.append(paper);
+    plot.paper = echarts.init(paper, null, { renderer: "svg" });
+    plot.paper.setOption(plot.option(false));
+  }
+});
+addEventListener("afterprint", () => {
+  document.body.classList.remove("printing");
+  for (const plot of everyPlot) {
+    const paper = plot.paper?.getDom();
+    plot.paper?.dispose();
+    paper?.remove();
+    plot.refit();
+  }
+});
 document.body.dataset.drawn = "true";

@@ -3,7 +3,7 @@
 function addSaving(plot) {
   const name = (plot.element.ariaLabel || "chart").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
   const buttons = Object.entries({ SVG: svgOf, PNG: pngOf, CSV: csvOf }).map(([format, write]) => {
-    const save = () => Object.assign(make("a"), { href: write(plot), download: `${name}.${format.toLowerCase()}` }).click();
+    const save = async () => Object.assign(make("a"), { href: await write(plot), download: `${name}.${format.toLowerCase()}` }).click();
     return Object.assign(make("button", "", format), { onclick: save, ariaLabel: `Save ${plot.element.ariaLabel} as ${format}` });
   });
   plot.element.before(make("span", "saving", ...buttons));
@@ -18,7 +18,7 @@ function alone(plot, renderer, use) {
     option.dataZoom[i] = { ...option.dataZoom[i], start, end, startValue: undefined, endValue: undefined };
   });
   const copy = echarts.init(make("div"), null, { renderer, width: plot.chart.getWidth(), height: Math.max(260, plot.chart.getHeight()) });
-  copy.setOption({ ...option, backgroundColor: "#fff", textStyle: { fontFamily: "Helvetica, Arial, sans-serif" } });
+  copy.setOption({ ...option, backgroundColor: "#fff", textStyle: { ...option.textStyle, fontFamily: "Helvetica, Arial, sans-serif" } });
   const address = use(copy);
   copy.dispose();
   return address;
@@ -27,22 +27,8 @@ function alone(plot, renderer, use) {
 const svgOf = (plot) => alone(plot, "svg", (chart) => dataAddress("image/svg+xml", chart.renderToSVGString()));
 const pngOf = (plot) => alone(plot, "canvas", (chart) => chart.getDataURL({ pixelRatio: 3 }));
 
-// csvOf has the columns of the CSV files under figures/, and the points that the page holds.
-function csvOf({ figure }) {
-  const on = (axis, v) => (v === null ? "" : axis.Categories?.[Math.round(v)] ?? (axis.Time ? new Date(1000 * v).toISOString() : v));
-  const rows = [["series", figure.x.Title, figure.y.Title, "low", "high", "value", "label"]];
-  figure.series.forEach((s, i) => s.x.forEach((x, j) => {
-    rows.push([figure.option.series[i].name, on(figure.x, x), on(figure.y, s.y[j]), s.low?.[j], s.high?.[j], "", s.labels?.[j] ?? s.notes?.[j]]);
-  }));
-  const { heat } = figure;
-  heat?.values?.forEach((v, i) => {
-    rows.push([heat.title, on(figure.x, heat.x[i % heat.x.length]), on(figure.y, heat.y[Math.floor(i / heat.x.length)]), "", "", heat.classes?.[v] ?? v, ""]);
-  });
-  for (const { name, ranges, horizontal } of figure.spans) {
-    const axis = horizontal ? figure.y : figure.x;
-    for (const [from, to] of ranges) rows.push([name, "", "", on(axis, from), on(axis, to), "", "span of " + axis.Title]);
-  }
-  // The apostrophe keeps a spreadsheet from running a text as a formula.
-  const cell = (v) => (typeof v === "string" && v ? `"${v.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"` : v ?? "");
-  return dataAddress("text/csv", rows.map((row) => row.map(cell).join(",") + "\n").join(""));
+// csvOf unpacks the table that Figure.packedCSV wrote.
+async function csvOf({ figure }) {
+  const packed = new Blob([Uint8Array.from(atob(figure.csv), (c) => c.charCodeAt(0))]);
+  return dataAddress("text/csv", await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).text());
 }
