@@ -11,7 +11,6 @@ import (
 type Standing struct {
 	Status     Status  // of the belief that it states, given every claim for and against
 	Confidence float64 // of the claim itself
-	Strength   float64 // of the belief; zero once a later claim has taken it over
 }
 
 // Standing says how an assertion stood at a time, by what had been recorded then.
@@ -43,7 +42,6 @@ func (n *Nexus) Standing(ctx context.Context, assertion string, at time.Time) (s
 		belief, err := v.BeliefOf(a.Proposition, store.Projection{ValidAt: at, Context: a.Context})
 		if err == nil {
 			standing = &Standing{Status: statusOf(belief, a.Stance == store.StanceReject), Confidence: *a.Confidence}
-			standing.Strength, _ = a.Facet("MnemonicState")["memory_strength"].(float64)
 		}
 		return err
 	})

@@ -73,15 +73,15 @@ async function compare(view, of) {
   const [own, parent] = answer.now;
   label("comparison-note", `tick ${whole(tick)}`);
   $("differences").dataset.empty = "Nothing differs at this tick.";
-  $("differences").replaceChildren(...differentState(own, parent), ...answer.replies.map(({ text, said }) =>
-    el("div", { class: "replies", dir: "auto" }, el("q", {}, text), el("p", {}, el("b", {}, "Fork: "), said[0]), el("p", {}, el("b", {}, "Parent: "), said[1]))));
+  $("differences").replaceChildren(...answer.replies.reverse().map(({ text, said }) =>
+    el("div", { class: "replies", dir: "auto" }, el("q", {}, text), el("p", {}, el("b", {}, "Fork: "), said[0]), el("p", {}, el("b", {}, "Parent: "), said[1]))), ...differentState(own, parent));
 }
 
 /** A table of what differs in words, and then of the numbers, the widest gap first. @type {(own: Now, parent: Now) => HTMLElement[]} */
 function differentState(own, parent) {
   const words = (/** @type {Now} */ now) => ({ time: hours.format(new Date(now.time)), feeling: now.readings.feeling || "none", phase: now.phase, mode: now.mode.toLowerCase() });
   const gap = (/** @type {string} */ name) => Math.abs(own.state[name] - parent.state[name]) / Math.max(1, Math.abs(parent.state[name]));
-  const short = (/** @type {number} */ x) => String(Number(x.toPrecision(3)));
+  const short = (/** @type {number} */ x) => (x && Math.abs(x) < 0.01 ? x.toExponential(1) : String(Number(x.toPrecision(3))));
   const rows = [
     ...Object.entries(words(own)).map(([name, word]) => [name, word, words(parent)[name]]).filter(([, a, b]) => a !== b),
     ...Object.keys(own.state).filter((name) => gap(name) > 0).sort((a, b) => gap(b) - gap(a))

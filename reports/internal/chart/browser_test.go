@@ -52,7 +52,7 @@ func TestAPageWorksInABrowser(t *testing.T) {
 		"line": "tick 45 · 2025-06", "logAxis": "0.1 1 10 100",
 		"feed": "2", "feedInZoom": "1", "dragged": "2 20", "followed": "9 null", "byTime": "1700000002 1700000020",
 		"folded": "30 31 36", "found": "late", "images": "0",
-		"svg": "true true", "png": "data:image/png;base64,iVBOR", "allWords": "0", "printed": "true",
+		"svg": "true true", "png": "data:image/png;base64,iVBOR", "stretched": "none none", "allWords": "0", "printed": "true",
 	} {
 		if !strings.Contains(seen[what], want) {
 			t.Errorf("%s: saw %q, want %q", what, seen[what], want)

@@ -3,6 +3,7 @@ package record
 import (
 	"context"
 	"errors"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -218,8 +219,8 @@ func (t *tracer) beliefs() error {
 			if err != nil {
 				return err
 			}
-			if change.Change == beliefs.Verified {
-				change.Status = "" // the news lacks the strength that it rose to, so CompleteBeliefs must read the row
+			if change.Change == beliefs.Verified { // the news has only the least that a strength rises to
+				change.Strength = math.Round(1e4*point.Strength) / 1e4
 			}
 			if err := t.tables.Beliefs.Write(trace.Belief{
 				Tick: t.row.Tick, Time: t.row.Time, Point: int64(point.Number),

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -28,9 +27,8 @@ func BeliefsIncomplete(tables string) (bool, error) {
 }
 
 // CompleteBeliefs gives every row of the beliefs table its confidence and status. The journal's
-// news that a belief has faded, been used or ended carries neither, and news that it was verified
-// lacks its strength. They are read from the run's Nexus as it stood at the row's time.
-// A belief that the Nexus no longer has keeps its last.
+// news that a belief has faded, been used or ended carries neither, so they are read from the
+// run's Nexus as it stood at the row's time. A belief that the Nexus no longer has keeps its last.
 func CompleteBeliefs(ctx context.Context, tables string) error {
 	if incomplete, err := BeliefsIncomplete(tables); !incomplete || err != nil {
 		return err
@@ -50,7 +48,7 @@ func CompleteBeliefs(ctx context.Context, tables string) error {
 		row := &rows[i]
 		before := latest[row.Point]
 		latest[row.Point] = row
-		if row.Status != "" && row.Change != beliefs.Verified {
+		if row.Status != "" {
 			continue
 		}
 		if before == nil {
@@ -66,9 +64,6 @@ func CompleteBeliefs(ctx context.Context, tables string) error {
 		row.Status, row.Confidence = before.Status, before.Confidence
 		if standing != nil {
 			row.Status, row.Confidence = string(standing.Status), standing.Confidence
-			if row.Change == beliefs.Verified {
-				row.Strength = cmp.Or(standing.Strength, before.Strength)
-			}
 		}
 	}
 	return trace.Rewrite(path, func(row *trace.Belief) bool {

@@ -53,7 +53,7 @@ class Plot {
     const labels = figure.y.Categories ?? [figure.y.Min, figure.y.Max].map(formatNumber);
     const labelRoom = Math.min(220, this.chart.getWidth() / 3, Math.max(44, ...labels.map((label) => 6.6 * label.length + 12)));
     yAxis.nameGap = labelRoom + 6;
-    if (figure.y.Categories) Object.assign(yAxis.axisLabel, { width: labelRoom - 10, overflow: this.timeline || labelRoom < 100 ? "truncate" : "break" });
+    if (figure.y.Categories) Object.assign(yAxis.axisLabel, { interval: figure.y.Categories.length <= 30 ? 0 : "auto", hideOverlap: false, width: labelRoom - 10, overflow: this.timeline || labelRoom < 100 ? "truncate" : "break" });
     Object.assign(option.legend, {
       data: legend, top: 0, right: 14, left: "auto", width: this.chart.getWidth() - 28, itemGap: LEGEND_GAP, textStyle: { color: SOFT, lineHeight: 13 },
       selected: Object.fromEntries([...this.off].map((name) => [name, false])),
@@ -68,7 +68,9 @@ class Plot {
       option.dataZoom = [{ xAxisIndex: 0 }, { yAxisIndex: 0 }].map((axis) => ({ ...axis, type: "inside", filterMode: "none" }));
     }
     this.arrange(option, alone);
-    option.grid.top += (13 + LEGEND_GAP) * (legendRows(legend, option.legend.width, option.textStyle.fontFamily) - 1);
+    const rows = legendRows(legend, option.legend.width, option.textStyle.fontFamily);
+    if (rows * (13 + LEGEND_GAP) > this.chart.getHeight() / 2 && rows > 3) option.legend.type = "scroll"; // it would leave the data no room
+    else option.grid.top += (rows - 1) * (13 + LEGEND_GAP);
     // ECharts would take every swipe for itself, and the page could not be scrolled.
     if (TOUCH && !alone) option.dataZoom = option.dataZoom?.map((zoom) => (zoom.type === "inside" ? { ...zoom, type: "slider", show: false } : zoom));
     return option;
@@ -159,7 +161,7 @@ function legendEntries(figure, series) {
   return [...entries.values()];
 }
 
-// legendRows counts the rows that a legend wraps into. It is never paged, since paper has no second page.
+// legendRows counts the rows that a legend wraps into. Its pages could not be turned on paper.
 function legendRows(entries, width, font) {
   let [rows, used] = [1, 0];
   for (const { name } of entries) {

@@ -23,6 +23,7 @@ addEventListener("beforeprint", () => {
     plot.element.append(paper);
     plot.paper = echarts.init(paper, null, { renderer: "svg" });
     plot.paper.setOption(plot.option(false));
+    paper.querySelector("image")?.setAttribute("preserveAspectRatio", "none"); // a heat map fills its axes
   }
 });
 addEventListener("afterprint", () => {

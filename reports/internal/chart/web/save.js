@@ -24,7 +24,7 @@ function alone(plot, renderer, use) {
   return address;
 }
 
-const svgOf = (plot) => alone(plot, "svg", (chart) => dataAddress("image/svg+xml", chart.renderToSVGString()));
+const svgOf = (plot) => alone(plot, "svg", (chart) => dataAddress("image/svg+xml", chart.renderToSVGString().replace("<image ", '<image preserveAspectRatio="none" ')));
 const pngOf = (plot) => alone(plot, "canvas", (chart) => chart.getDataURL({ pixelRatio: 3 }));
 
 // csvOf unpacks the table that Figure.packedCSV wrote.

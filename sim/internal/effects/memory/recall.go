@@ -97,9 +97,18 @@ func (m *Store) noteUse(ctx context.Context, s *mechanism.State, use memory.Use)
 		return news, err
 	}
 	for _, moved := range strengths {
-		if len(use.Used) > 0 && strings.HasPrefix(moved.ID, "A-") && !moved.Dormant {
-			news.Changes = append(news.Changes, beliefs.Change{Change: beliefs.Used, Assertion: beliefs.ElementNumber(moved.ID), Strength: moved.Strength})
+		if !strings.HasPrefix(moved.ID, "A-") || moved.Dormant {
+			continue
 		}
+		change := beliefs.Change{Change: beliefs.Used, Assertion: beliefs.ElementNumber(moved.ID), Strength: moved.Strength}
+		if len(use.Used) == 0 {
+			// Showing a belief also counts the claims that have verified it since, and the night would not report that rise again.
+			if held, ok := change.Belief(s); !ok || float32(moved.Strength) <= float32(held.Strength) {
+				continue
+			}
+			change.Change, change.Mechanism = beliefs.Faded, beliefs.ByAttrition
+		}
+		news.Changes = append(news.Changes, change)
 	}
 	sequence, err := n.Seq(ctx)
 	news.Sequence = uint64(sequence)
