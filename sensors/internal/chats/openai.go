@@ -152,7 +152,8 @@ func (t *transcript) worked(m *turn, result string) (bool, error) {
 	case declaredError.MatchString(result):
 		return false, nil
 	case json.Valid([]byte(result)):
-		return json.Unmarshal([]byte(result), &object) != nil || object.Error == "" || object.Error == "false", nil
+		_ = json.Unmarshal([]byte(result), &object) // a list or a number has no error key
+		return object.Error == "" || object.Error == "false", nil
 	case troubleWord.MatchString(result):
 		return false, t.sink.Fault(t.line, "a tool's result, %q, may be a failure, which this format does not mark; say which results are, as in --failed '^(Error|Could not)', or give --failed none", gather.Clip(result))
 	}

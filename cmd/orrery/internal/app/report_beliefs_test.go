@@ -21,7 +21,8 @@ type claim struct {
 	ID        string
 	Lifecycle struct{ Status string }
 	Facets    map[string]struct {
-		Strength float64 `json:"memory_strength"`
+		Strength float64   `json:"memory_strength"`
+		Since    time.Time `json:"last_metabolized_at"`
 	}
 }
 
@@ -79,7 +80,7 @@ func TestTheReportsFiguresAboutBeliefsAreTheStores(t *testing.T) {
 			}
 		}
 		stored := claims[slices.IndexFunc(claims, func(c claim) bool { return c.ID == own[len(own)-1].Assertion })]
-		if last := belief.Changes[len(own)-1]; !strings.HasSuffix(last.Note, fmt.Sprintf("strength %.2f", stored.strength())) || belief.Changes[0].Words == "" {
+		if _, shown, _ := strings.Cut(belief.Changes[len(own)-1].Note, "strength "); !stored.agrees(shown, time.Unix(0, own[len(own)-1].Time)) || belief.Changes[0].Words == "" {
 			t.Errorf("%s has %+v; the store's strength is %v", belief.ID, belief.Changes, stored.strength())
 		}
 	}
