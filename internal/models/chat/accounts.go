@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/orrery/orrery/internal/reach"
 )
 
 // ErrBudget is wrapped by the error of a call that the budget forbids.
@@ -190,13 +192,13 @@ func (a *accounts) quote(r *request) (held amount, maxTokens int64, limit string
 // likely is the most tokens that a request should take, going by the earlier ones of its role.
 // Once a server's counts are seen to depend on the prompt, no earlier count limits the
 // next, since any text may be far denser than the last. Only the prompt's bytes do.
+// A server on another machine may charge, so it is held to that from the first request.
 func (a *accounts) likely(r *request) (input, output int64) {
 	m, measured := a.measures[string(r.role)]
-	if !measured {
-		return r.estimate, 1
+	if input = r.estimate; measured {
+		input = m.Input + max(0, r.bytes-m.Bytes)
 	}
-	input = m.Input + max(0, r.bytes-m.Bytes)
-	if m.varies {
+	if m.varies || r.config.URL == "" || reach.Remote(reach.Host(r.config.URL)) {
 		input = max(r.bytes+framing, input)
 	}
 	return input, max(1, m.Output)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -26,8 +27,16 @@ type claim struct {
 	}
 }
 
-func (c claim) strength() float64 {
-	return c.Facets["kip://orrery/memory@1.0.0/MnemonicState"].Strength
+const mnemonic = "kip://orrery/memory@1.0.0/MnemonicState"
+
+func (c claim) strength() float64 { return c.Facets[mnemonic].Strength }
+
+// agrees reports whether a strength that is shown for some time is the claim's. The store
+// writes a fall only once it reaches 0.05, so a later one may be that much lower.
+func (c claim) agrees(shown string, at time.Time) bool {
+	value, err := strconv.ParseFloat(shown, 64)
+	fallen := c.strength() - value
+	return shown == fmt.Sprintf("%.2f", c.strength()) || err == nil && at.After(c.Facets[mnemonic].Since.Add(time.Second)) && fallen > 0 && fallen < 0.05
 }
 
 // beliefsIn returns the claim that carries each belief's strength.
