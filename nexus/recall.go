@@ -41,6 +41,7 @@ type recall struct {
 	ctx     context.Context
 	reader  Reader
 	remarks map[store.ID]*remark
+	intakes map[store.ID]intakeRow
 }
 
 // recalledTurn is a hit with what was formed from it.
@@ -166,7 +167,7 @@ func (n *Nexus) read(ctx context.Context, q Query, find func(*recall) error) (An
 
 func (r *recall) begin(now *store.View, index *retrieve.Index) (err error) {
 	r.v = now
-	r.index = index
+	r.index, r.intakes = index, map[store.ID]intakeRow{}
 	if r.AsOf != 0 {
 		if r.v, err = now.AsOf(r.AsOf); err != nil {
 			return err
@@ -267,6 +268,11 @@ func rounded(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
 // observation describes Evidence, and notes where it would now mislead.
 func (r *recall) observation(e *store.Element) (Item, []*store.Element, error) {
+	if at := slices.IndexFunc(r.turns, func(t recalledTurn) bool { return store.ID(t.Ref) == e.ID }); at >= 0 {
+		item := r.turns[at].item
+		item.Score, item.Bears = 0, false
+		return item, r.turns[at].claims, nil
+	}
 	item := Item{Kind: KindObservation, ID: e.ID.String(), Text: payloadText(e), Time: pinned(e.ObservedAt)}
 	row, err := r.source(&item, e)
 	if err != nil {
@@ -294,9 +300,20 @@ func (r *recall) observation(e *store.Element) (Item, []*store.Element, error) {
 	return item, claims, err
 }
 
+// intakeOf reads each row once in a recall.
+func (r *recall) intakeOf(evidence *store.Element) (row intakeRow, err error) {
+	row, known := r.intakes[evidence.ID]
+	if !known {
+		if row, err = intakeOf(r.v, evidence); err == nil {
+			r.intakes[evidence.ID] = row
+		}
+	}
+	return row, err
+}
+
 // source names in item the observation behind it.
 func (r *recall) source(item *Item, evidence *store.Element) (intakeRow, error) {
-	row, err := intakeOf(r.v, evidence)
+	row, err := r.intakeOf(evidence)
 	item.Key, item.Receipt, item.Evidence = row.key, receiptID(evidence.ID), evidence.ID.String()
 	return row, err
 }

@@ -52,7 +52,7 @@ func (r *recall) remark(id store.ID) (*remark, error) {
 	if err != nil {
 		return nil, err
 	}
-	row, err := intakeOf(r.v, e)
+	row, err := r.intakeOf(e)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (r *recall) remark(id store.ID) (*remark, error) {
 	if row.Extractor != "" && row.processed <= r.Seq && e.Status == store.StatusActive && !unsaid(e.Class) {
 		m.formed, m.own = true, voice.Own(item.Text)
 		m.turning = voice.TurningOf(m.own)
-		m.passage = voice.PassageOf(strings.Join(append(stated, r.excerpt(voice.Meant(item.Text))), " "), item.From)
+		m.passage = voice.PassageOf(strings.Join(append(stated, r.excerpt(voice.Earnest(m.own))), " "), item.From)
 	}
 	if r.remarks == nil {
 		r.remarks = map[store.ID]*remark{}

@@ -185,7 +185,7 @@ func connect(uri string, options Options) (*Store, error) {
 		durability = "NORMAL"
 	}
 	uri += fmt.Sprintf("&_pragma=busy_timeout(%d)&_pragma=synchronous(%s)", options.Patience.Milliseconds(), durability) +
-		"&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)"
+		"&_pragma=secure_delete(ON)&_pragma=cache_size(-16384)"
 	p, err := newPool(uri, size)
 	if err != nil {
 		return nil, err

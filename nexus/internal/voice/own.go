@@ -32,21 +32,19 @@ var (
 // Own returns a message without what its speaker only passes on: quoted, pasted and forwarded
 // words, and a text to be translated or edited. A title in quotation marks stays, without them.
 func Own(message string) string {
-	message = setApart.ReplaceAllString(message, "\n")
-	message = quotation.ReplaceAllStringFunc(message, func(quoted string) string {
-		inner := strings.Trim(quoted, "\"“”„«»'‘’ \t\n")
-		ws := text.Split(inner)
-		if len(ws) > 5 || slices.ContainsFunc(ws, func(w text.Word) bool { return firstPerson[w.Text] || verbal(w.Text) }) {
-			return "\n"
-		}
-		return quoted[:len(quoted)-len(strings.TrimLeft(quoted, " \t\n"))] + inner
-	})
-	for _, found := range editing.FindAllStringIndex(message, -1) {
-		// "I translate contracts" asks for nothing.
-		if before := text.Split(message[max(0, found[0]-24):found[0]]); len(before) == 0 || before[len(before)-1].Mark() || orders[before[len(before)-1].Text] {
-			message = message[:found[0]]
-			break
-		}
+	// The patterns are slow, and few messages have what they need.
+	lower := strings.ToLower(message)
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(lower, part) })
+	}
+	if has("```", ">", "fw", "forwarded", "original") {
+		message = setApart.ReplaceAllString(message, "\n")
+	}
+	if strings.ContainsAny(message, `"“„«‘`) || strings.Count(message, "'")+strings.Count(message, "’") > 1 {
+		message = quotation.ReplaceAllStringFunc(message, titleOrNothing)
+	}
+	if has("translate", "proofread", "rewrite", "phrase", "reword", "summari", "spellcheck", " say", "role", "pretend") {
+		message = beforeEditing(message)
 	}
 	ws, start := text.Split(message), 0
 	for i, w := range ws {
@@ -61,13 +59,34 @@ func Own(message string) string {
 	return message
 }
 
+func titleOrNothing(quoted string) string {
+	inner := strings.Trim(quoted, "\"“”„«»'‘’ \t\n")
+	ws := text.Split(inner)
+	if len(ws) > 5 || slices.ContainsFunc(ws, func(w text.Word) bool { return firstPerson[w.Text] || verbal(w.Text) }) {
+		return "\n"
+	}
+	return quoted[:len(quoted)-len(strings.TrimLeft(quoted, " \t\n"))] + inner
+}
+
+func beforeEditing(message string) string {
+	for _, found := range editing.FindAllStringIndex(message, -1) {
+		// "I translate contracts" asks for nothing.
+		if before := text.Split(message[max(0, found[0]-24):found[0]]); len(before) == 0 || before[len(before)-1].Mark() || orders[before[len(before)-1].Text] {
+			return message[:found[0]]
+		}
+	}
+	return message
+}
+
 func pointsBelow(line []text.Word) bool {
 	return len(line) > 0 && slices.Contains([]string{"this", "following", "wrote", "below"}, line[len(line)-1].Text)
 }
 
 // Meant is Own, less what the speaker marks as a joke or as sarcasm.
-func Meant(message string) string {
-	message = Own(message)
+func Meant(message string) string { return Earnest(Own(message)) }
+
+// Earnest is Meant for a message that has been through Own.
+func Earnest(message string) string {
 	ws := text.Split(message)
 	if sarcasm.In(ws) {
 		return ""

@@ -37,7 +37,9 @@ func (h *handler) onPurpose(ctx context.Context, s *mechanism.State, look *host.
 			if h.texts.Name != "" {
 				query.Text = prose.AskedOf(h.texts.Name, query.Text)
 			}
-			recalled, err = Search(ctx, s, h.texts, h.store, query, Wanted{Beliefs: request.Memory.Beliefs})
+			// It asks for as much as the pulse did, whatever its focus, so that one recall serves both.
+			query.Limit = int(preconscious.Slot.Params(s).Recalled)
+			recalled, err = Search(ctx, s, h.texts, h.store, query, Wanted{Beliefs: request.Memory.Beliefs, Most: int(request.Params.Recalled)})
 			found = slices.Concat(found, meanings(s, look, said.Text), recalled)
 		}
 		if err != nil {
@@ -57,6 +59,7 @@ func (h *handler) onPurpose(ctx context.Context, s *mechanism.State, look *host.
 
 // Wanted says what a search brings beside what others have said.
 type Wanted struct {
+	Most    int // of each kind, if that is less than the query's limit
 	Beliefs bool
 	// Thoughts are the actor's own musings, which echo a question better than its answer does.
 	Thoughts bool
@@ -67,8 +70,8 @@ func Search(ctx context.Context, s *mechanism.State, texts *host.Texts, store *m
 	if strings.TrimSpace(query.Text) == "" {
 		return nil, nil
 	}
-	limit, look := query.Limit, host.Verbatim(texts.Store, s)
-	query.Limit = memory.WithSpares(int64(limit))
+	limit, look := cmp.Or(wanted.Most, query.Limit), host.Verbatim(texts.Store, s)
+	query.Limit = memory.WithSpares(int64(query.Limit))
 	answer, err := store.Ask(ctx, s, query)
 	counts := map[mind.Kind]int{}
 	for _, item := range answer.Items {
