@@ -47,7 +47,7 @@ addEventListener("load", async () => {
     search.dispatchEvent(new Event("input"));
     seen.allWords = feed();
     dispatchEvent(new Event("beforeprint"));
-    seen.printed = String([top, ...plots].every((plot) => plot.paper.getWidth() <= 700 && plot.element.querySelector(".paper path")));
+    seen.printed = String([top, ...plots].every((plot) => plot.element.querySelector(".paper svg").getAttribute("width") <= 700 && plot.element.querySelector(".paper path")));
     seen.stretched = [drawings[6], plots[5].element].map((drawing) => drawing.querySelector("image").getAttribute("preserveAspectRatio")).join(" ");
     seen.images = String(document.images.length);
   } catch (error) {

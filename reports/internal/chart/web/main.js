@@ -19,19 +19,18 @@ addEventListener("beforeprint", () => {
   document.body.classList.add("printing");
   for (const plot of everyPlot) {
     plot.chart.resize();
-    const paper = make("div", "paper");
-    plot.element.append(paper);
-    plot.paper = echarts.init(paper, null, { renderer: "svg" });
-    plot.paper.setOption(plot.option(false));
-    paper.querySelector("image")?.setAttribute("preserveAspectRatio", "none"); // a heat map fills its axes
+    const copy = echarts.init(make("div"), null, { renderer: "svg", width: plot.element.clientWidth, height: plot.element.clientHeight });
+    copy.setOption(plot.option(false));
+    const drawing = copy.getDom().querySelector("svg").cloneNode(true); // which ECharts cannot draw over again
+    drawing.querySelector("image")?.setAttribute("preserveAspectRatio", "none"); // a heat map fills its axes
+    plot.element.append(make("div", "paper", drawing));
+    copy.dispose();
   }
 });
 addEventListener("afterprint", () => {
   document.body.classList.remove("printing");
   for (const plot of everyPlot) {
-    const paper = plot.paper?.getDom();
-    plot.paper?.dispose();
-    paper?.remove();
+    plot.element.querySelector(".paper")?.remove();
     plot.refit();
   }
 });
