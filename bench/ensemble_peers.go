@@ -3,7 +3,6 @@ package bench
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -34,6 +33,8 @@ func askEnsemblePeers(ctx context.Context, e *scenarios.Ensemble, ours *scenario
 	wanted := m.State()
 	if !slices.Contains(wanted, measured) {
 		return nil, fault.Errorf("the peers are compared on the first thing measured, and %s is not a variable; measure one first", name)
+	} else if !slices.Contains(e.Cell, measured) {
+		return nil, fault.Errorf("the peers are compared on the first thing measured, and %s is the same in every cell; measure another first", name)
 	} else if len(m.Source.Variables) > 0 {
 		wanted = append(slices.DeleteFunc(wanted, func(slot int) bool { return !m.IsOwn(slot) }), measured)
 	}
@@ -90,10 +91,7 @@ type cellSample struct {
 
 // peersCells returns the slots that the peers' stages need for each cell, and some cells spread over the sweep.
 func peersCells(e *scenarios.Ensemble, stages []formula.Stage, count int) (cell []int, sample cellSample) {
-	used := formula.Assigned(stages)
-	for _, stage := range stages {
-		maps.Copy(used, formula.Reads(stage.Values()...))
-	}
+	used := formula.Used(stages)
 	for i := range count {
 		sample.indexes = append(sample.indexes, i*(e.Cells-1)/(count-1))
 	}
@@ -118,13 +116,16 @@ func describe(e *scenarios.Ensemble, stages []formula.Stage, cell []int) (object
 			frame[slot] = stretch.Inputs[i]
 		}
 		var passes []int
-		for i, stage := range formula.Specialize(stages, frame, cell, nil).Stages {
+		special := formula.Specialize(stages, frame, cell, nil).Stages
+		for i, stage := range special {
 			passes = append(passes, 1)
-			// A loop makes the passes after the first, while its counter is less than their number.
+			// A loop goes on while its counter, which the stage before it sets, is less than a limit.
 			if stage.While != nil && stage.While.Args[1].Op != formula.Constant {
 				return nil, fault.Errorf("the peers need the same number of substeps in every cell; vary another parameter")
 			} else if stage.While != nil {
-				passes[i] = int(math.Ceil(stage.While.Args[1].Value())) - 1
+				before := special[i-1].Set
+				start := before[slices.IndexFunc(before, func(set formula.Assignment) bool { return set.Slot == int(stage.While.Args[0].Word) })]
+				passes[i] = int(math.Ceil(stage.While.Args[1].Value() - start.Value.Value()))
 			}
 			runs[i] = runs[i] || passes[i] > 0
 		}

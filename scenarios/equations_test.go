@@ -166,14 +166,27 @@ func TestAFailureNamesTheVariableAndTheTime(t *testing.T) {
 }
 
 func TestEveryCellInLanesIsItsGovernedRun(t *testing.T) {
-	for name, text := range map[string]string{
-		"the actor": quietActor + "sweep:\n  seeds: 2\n  measure: [anxiety, stress, strain]\n  vary: {inner.anxiety_time: [3, 20, 900], sentinel.enabled: [false, true], inner.noise: [0, 0.1]}",
-		"coupled":   coupled + "sweep:\n  seeds: 2\n  measure: [worry, light, anxiety]\n  vary: {equations.gain: [0, 6], equations.first: [0, 1]}",
-		"failing":   "equations:\n  parameters: {k: 0}\n  variables: {x: {start: 1, rate: k*x^2}}\nrun.tail: 5\nsweep.vary: 0",
+	const lone = "equations:\n  parameters: {k: 0}\n  variables: {x: {start: 1, rate: \"%s\"}}\nrun.tail: 5\nsweep: {vary: {equations.k: %s}}"
+	const strained = "\nrules:\n  facts: {calm: anxiety < 0.6}\n  invariants: {bearable: calm, mild: stress < 2}"
+	for name, c := range map[string]struct {
+		text          string
+		failed, rerun int
+	}{
+		"the actor": {text: quietActor + "sweep:\n  seeds: 2\n  measure: [anxiety, stress, strain]\n  vary: {inner.anxiety_time: [3, 20, 900], sentinel.enabled: [false, true], inner.noise: [0, 0.1]}"},
+		"coupled":   {text: coupled + "sweep:\n  seeds: 2\n  measure: [worry, light, anxiety]\n  vary: {equations.gain: [0, 6], equations.first: [0, 1]}"},
+		"apart":     {text: quietActor + "equations:\n  parameters: {k: 0}\n  variables: {x: {start: k, rate: -x/999}}\nsweep: {measure: [x, anxiety], vary: {equations.k: [1, 2]}}"},
+		"failing":   {fmt.Sprintf(lone, "k*x^2", "[-1000, -1, 0.1, 1]"), 2, 2},
+		"stiff":     {fmt.Sprintf(lone, "-k*x", "[100, 149, 151, 250]"), 2, 2},
+		"a pole":    {fmt.Sprintf(lone, "-1 + 1e-6/(x - k)", "[-9, 0.4951, 7]"), 1, 1},
+		"no pole":   {text: fmt.Sprintf(lone, "-(x - k)/(exp(x - k) - 1)", "[-9, 0.4951, 7]")},
+		"invariant": {quietActor + "sweep: {measure: [anxiety], vary: {inner.stress_gain: [0, 0.5, 5, 6]}}" + strained, 0, 2},
 	} {
-		text = strings.Replace(text, "sweep.vary: 0", "sweep: {vary: {equations.k: [-1000, -1, 0.1, 1]}}", 1)
-		governed, err := scenarios.Sweep(t.Context(), mustLoad(t, text+"\nrules: {invariants: {none: \"true\"}}"), t.TempDir(), scenarios.SweepOptions{})
-		if err != nil || governed.Lanes != "" || !strings.Contains(governed.Governed, "invariants") {
+		text, word := c.text, `word: mode != "SLEEP"`
+		if !strings.Contains(text, "invariants") {
+			text += "\nrules:\n  invariants: {}"
+		}
+		governed, err := scenarios.Sweep(t.Context(), mustLoad(t, strings.Replace(text, "invariants: {", "invariants: {"+word+", ", 1)), t.TempDir(), scenarios.SweepOptions{})
+		if err != nil || governed.Lanes != "" || !strings.Contains(governed.Governed, "invariant word") {
 			t.Fatalf("%s: %+v, error %v", name, governed, err)
 		}
 		digest := ""
@@ -183,7 +196,7 @@ func TestEveryCellInLanesIsItsGovernedRun(t *testing.T) {
 			}
 			dir := t.TempDir()
 			r, err := scenarios.Sweep(t.Context(), mustLoad(t, text), dir, scenarios.SweepOptions{Backend: backend})
-			if err != nil || r.Lanes != string(backend) || (r.Failed == 2) != (name == "failing") {
+			if err != nil || r.Lanes != string(backend) || r.Failed != c.failed || strings.Contains(fmt.Sprint(r.Notices), fmt.Sprint(c.rerun, " of the cells")) != (c.rerun > 0) {
 				t.Fatalf("%s on %s: %+v, error %v", name, backend, r, err)
 			}
 			if fmt.Sprint(r.Table.Metrics, r.Table.Errors) != fmt.Sprint(governed.Table.Metrics, governed.Table.Errors) {
@@ -192,7 +205,7 @@ func TestEveryCellInLanesIsItsGovernedRun(t *testing.T) {
 			if digest != "" && digest != r.Digest {
 				t.Errorf("%s has another digest on %s", name, backend)
 			}
-			for n := 0; digest == "" && n < r.Cells; n += 3 {
+			for n := 0; digest == "" && n < r.Cells; n += 1 + r.Cells/8 {
 				if _, err := scenarios.ReplaySweepCell(t.Context(), dir, n, filepath.Join(t.TempDir(), "run"), sim.Options{}); (err != nil) != (r.Table.Errors[n] != "") {
 					t.Errorf("%s, cell %d: %v", name, n, err)
 				}

@@ -42,7 +42,7 @@ func compile(source *equations.Source, backend kernels.Backend) (_ *compiled, er
 		return nil, err
 	}
 	c := &compiled{firstParameter: m.firstParameter}
-	for code, stages := range map[**lanes.Single][]formula.Stage{&c.begin: m.Begin, &c.drift: m.drift, &c.resonance: slices.Concat(m.resonance, m.own)} {
+	for code, stages := range map[**lanes.Single][]formula.Stage{&c.begin: m.Begin, &c.drift: m.drift, &c.resonance: slices.Concat(m.resonance, m.own, m.aging)} {
 		if *code, err = m.single(stages, backend); err != nil {
 			return nil, err
 		}
@@ -78,24 +78,3 @@ func (m *Model) outOfRange(frame []float64) int {
 
 // FirstVariable is the slot of the first of the scenario's variables. The others follow it.
 func (m *Model) FirstVariable() int { return m.firstVariable }
-
-// CheckedTick is a whole tick for lanes, where no runtime counts the ticks or checks INV-B1. It sets
-// a flag to 1 if one of the actor's variables leaves its range. The shipped equations hold them in range
-// unless one is NaN, which lasts, so only equations that a scenario has changed pay for the check.
-func (m *Model) CheckedTick(flag int) []formula.Stage {
-	g := m.Graph
-	count := []formula.Stage{{Set: []formula.Assignment{{Slot: Tick, Value: g.Slot(Tick).Plus(1)}}}}
-	if m.Source.Actor.IsZero() {
-		return slices.Concat(count, m.Stages())
-	}
-	checked := func(stages []formula.Stage) []formula.Stage {
-		holds, assigned := g.Bool(true), formula.Assigned(stages)
-		for slot := range Tick {
-			if low, high := limits(slot); assigned[slot] {
-				holds = holds.And(g.Number(low).Binary(formula.LessOrEqual, g.Slot(slot))).And(g.Slot(slot).Binary(formula.LessOrEqual, g.Number(high)))
-			}
-		}
-		return append(slices.Clip(stages), formula.Stage{Set: []formula.Assignment{{Slot: flag, Value: holds.Select(g.Slot(flag), g.Number(1))}}})
-	}
-	return slices.Concat(count, checked(m.drift), checked(m.resonance), m.own)
-}

@@ -22,8 +22,8 @@ func diagnose(s *mechanism.State) error {
 	if err != nil {
 		return err
 	}
-	step, stiff, count := m.step()
-	nodes := append(step.Values(), stiff, count)
+	step, count := m.step()
+	nodes := append(formula.Stage{Set: step.Next}.Values(), step.Stiffness, count)
 	now := g.Substituter(map[int]*formula.Node{elapsed: g.Slot(elapsed).Add(g.Slot(substep).Mul(g.Slot(Seconds).Div(count)))})
 	for _, e := range m.system.Equations {
 		nodes = append(nodes, now(e.Rate.Add(e.Noise)))

@@ -25,7 +25,7 @@ type Model struct {
 	Begin []formula.Stage
 
 	// A tick makes these in turn.
-	drift, resonance, own []formula.Stage
+	drift, resonance, own, aging []formula.Stage
 
 	system         equations.System
 	actor, user    *equations.Scope
@@ -236,23 +236,26 @@ func (m *Model) readVariables() error {
 		return nil
 	}
 	if m.Begin = []formula.Stage{begin}; len(begin.Set) > 0 {
-		step, stiff, count := m.step()
-		step.Set = append(step.Set, formula.Assignment{Slot: Stiffness, Value: g.Slot(Stiffness).Binary(formula.Max, stiff)})
-		m.own = m.repeated(step, count)
+		step, count := m.step()
+		m.own = m.repeated(formula.Stage{Set: append(step.Next, m.raise(Stiffness, step.Stiffness))}, count)
 	}
-	m.own = append(m.own, formula.Stage{Set: []formula.Assignment{{Slot: elapsed, Value: g.Slot(elapsed).Add(g.Slot(Seconds))}}})
+	m.aging = []formula.Stage{{Set: []formula.Assignment{{Slot: elapsed, Value: g.Slot(elapsed).Add(g.Slot(Seconds))}}}}
 	return nil
 }
 
-// step returns one step of the scenario's variables, its stiffness, and the number of such steps in a tick.
-func (m *Model) step() (stage formula.Stage, stiff, count *formula.Node) {
+// raise keeps the greatest value that a node has had in a slot.
+func (m *Model) raise(slot int, value *formula.Node) formula.Assignment {
+	return formula.Assignment{Slot: slot, Value: m.Graph.Slot(slot).Binary(formula.Max, value)}
+}
+
+// step returns one step of the scenario's variables, and the number of such steps in a tick.
+func (m *Model) step() (step equations.Step, count *formula.Node) {
 	g := m.Graph
 	unit, longest, _ := m.Source.Times()
 	count = equations.Substeps(g.Slot(Seconds), longest)
 	seconds := g.Slot(Seconds).Div(count)
 	now, draw := g.Slot(elapsed).Add(g.Slot(substep).Mul(seconds)), g.Slot(Tick).Times(equations.MaxSubsteps).Add(g.Slot(substep))
-	stage.Set, stiff = m.system.Step(now, seconds, unit, draw)
-	return stage, stiff, count
+	return m.system.Step(now, seconds, unit, draw), count
 }
 
 // WithoutNoise returns the model with no noise in the scenario's variables.
@@ -270,7 +273,7 @@ func (m *Model) WithoutNoise() *Model {
 }
 
 // Stages are one whole tick, after the clock has set Tick and Seconds.
-func (m *Model) Stages() []formula.Stage { return slices.Concat(m.drift, m.resonance, m.own) }
+func (m *Model) Stages() []formula.Stage { return slices.Concat(m.drift, m.resonance, m.own, m.aging) }
 
 // Parameter returns the slot of a parameter, by its path.
 func (m *Model) Parameter(path string) (slot int, ok bool) {

@@ -2,7 +2,9 @@ package equations_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -85,8 +87,11 @@ func step(t *testing.T, rate string, x, h float64) (next, stiffness float64) {
 		t.Fatal(err)
 	}
 	system := equations.System{Graph: g, Equations: []equations.Equation{e}, Time: 1}
-	set, stiff := system.Step(g.Slot(1), g.Number(h), 1, g.Number(0))
-	out := evaluate(t, []float64{x, 0}, set[0].Value, stiff)
+	taken := system.Step(g.Slot(1), g.Number(h), 1, g.Number(0))
+	out := evaluate(t, []float64{x, 0}, taken.Next[0].Value, taken.Stiffness, taken.Doubt)
+	if out[1] != 0 && !(out[2] > 0) {
+		t.Errorf("a step of %v under the rate %s is stiff at %v, and yet its doubt is %v", h, rate, x, out[2])
+	}
 	return out[0], out[1]
 }
 
@@ -106,5 +111,18 @@ func TestStiffnessIsFoundAndAJumpIsNotTakenForIt(t *testing.T) {
 		if _, got := step(t, rate, 1, 0.01); got != want {
 			t.Errorf("%s has the stiffness %v, want %v", rate, got, want)
 		}
+	}
+}
+
+func TestNoStiffStepIsBeyondDoubt(t *testing.T) {
+	r, stiff := rand.New(rand.NewPCG(1, 2)), 0
+	for range 300 {
+		rate := fmt.Sprintf([]string{"%g*x + %g*x^3", "%g*sin(9*x + time) + %g", "%g + %g/(x - 0.1)"}[r.IntN(3)], 30*r.NormFloat64(), r.NormFloat64())
+		if _, found := step(t, rate, r.NormFloat64(), 0.1*r.Float64()); found != 0 {
+			stiff++
+		}
+	}
+	if stiff < 30 {
+		t.Errorf("only %d of the steps were stiff", stiff)
 	}
 }

@@ -56,13 +56,19 @@ func Substeps(length *formula.Node, longest float64) *formula.Node {
 	return ceil(length.Times(1/longest).Plus(-1e-9)).Clamp(1, MaxSubsteps)
 }
 
-// Step returns the assignments of one step of some length from a given time, where the rates are
-// per some unit of that time. It is the classical Runge–Kutta method for the rates, and then
-// Euler and Maruyama's for the noise, with a draw of the given number.
-//
-// It also returns the stiffness, which is 0 if the step is short enough, and otherwise
-// 1 plus the index of the variable that changes too fast for it.
-func (s *System) Step(time, length *formula.Node, unit float64, draw *formula.Node) (next []formula.Assignment, stiffness *formula.Node) {
+// Step is one step of a [System].
+type Step struct {
+	Next []formula.Assignment
+	// Stiffness is 0 if the step is short enough, and otherwise 1 plus the index of the variable that changes too fast for it.
+	Stiffness *formula.Node
+	// Doubt costs far less than Stiffness, and is above 0 wherever that is, but seldom elsewhere.
+	Doubt *formula.Node
+}
+
+// Step returns one step of some length from a given time, where the rates are per some unit of
+// that time. It is the classical Runge–Kutta method for the rates, and then Euler and
+// Maruyama's for the noise, with a draw of the given number.
+func (s *System) Step(time, length *formula.Node, unit float64, draw *formula.Node) (step Step) {
 	g := s.Graph
 	h := length.Div(g.Number(unit))
 	// ahead moves a formula to a share of the way through the step, along some slopes.
@@ -93,19 +99,27 @@ func (s *System) Step(time, length *formula.Node, unit float64, draw *formula.No
 		if held := e.hold(x); held != x {
 			x = held.Add(x.Sub(x)) // a range must not hide an infinity
 		}
-		next = append(next, formula.Assignment{Slot: e.Slot, Value: x})
+		step.Next = append(step.Next, formula.Assignment{Slot: e.Slot, Value: x})
 	}
-	stiffness = s.stiffness(h, k1, k2, k3, k4)
+	step.Stiffness, step.Doubt = s.stiffness(h, k1, k2, k3, k4)
 
 	// A step can leap over a narrow pole with four slopes that agree, so look where a divisor passes zero.
 	// A quotient that stays finite there, as in Hodgkin and Huxley's rates, is no pole.
-	if share := s.crossing(now, ahead(mean, g.Number(1))); !share.Is(0) {
-		for i, rate := range s.rates(ahead(mean, share)) {
-			usual := k1[i].Unary(formula.Abs).Add(k4[i].Unary(formula.Abs))
-			stiffness = usual.Times(1000).Plus(1e-12).Less(rate.Unary(formula.Abs)).Select(g.Number(float64(i+1)), stiffness)
+	share, end := g.Number(0), ahead(mean, g.Number(1))
+	for _, divisor := range s.divisors() {
+		if before, after := now(divisor), end(divisor); before != after {
+			product := before.Mul(after)
+			share = product.Less(g.Number(0)).Select(before.Div(before.Sub(after)).Times(1-1e-9), share)
+			step.Doubt = product.Unary(formula.Neg).Binary(formula.Max, step.Doubt)
 		}
 	}
-	return next, stiffness
+	if !share.Is(0) {
+		for i, rate := range s.rates(ahead(mean, share)) {
+			usual := k1[i].Unary(formula.Abs).Add(k4[i].Unary(formula.Abs))
+			step.Stiffness = usual.Times(1000).Plus(1e-12).Less(rate.Unary(formula.Abs)).Select(g.Number(float64(i+1)), step.Stiffness)
+		}
+	}
+	return step
 }
 
 func (s *System) rates(at func(*formula.Node) *formula.Node) (rates []*formula.Node) {
@@ -115,18 +129,18 @@ func (s *System) rates(at func(*formula.Node) *formula.Node) (rates []*formula.N
 	return rates
 }
 
-// crossing returns the share of a step just before one of the rates' divisors changes its sign, or 0 if none does.
-func (s *System) crossing(start, end func(*formula.Node) *formula.Node) *formula.Node {
-	share := s.Graph.Number(0)
-	for _, n := range formula.Order(s.rates(func(rate *formula.Node) *formula.Node { return rate })...) {
-		if n.Op != formula.Div {
-			continue
-		}
-		if before, after := start(n.Args[1]), end(n.Args[1]); before != after {
-			share = before.Mul(after).Less(s.Graph.Number(0)).Select(before.Div(before.Sub(after)).Times(1-1e-9), share)
+// divisors lists whatever the rates divide by.
+func (s *System) divisors() (divisors []*formula.Node) {
+	var rates []*formula.Node
+	for _, e := range s.Equations {
+		rates = append(rates, e.Rate)
+	}
+	for _, n := range formula.Order(rates...) {
+		if n.Op == formula.Div {
+			divisors = append(divisors, n.Args[1])
 		}
 	}
-	return share
+	return divisors
 }
 
 func (e *Equation) hold(x *formula.Node) *formula.Node {
@@ -139,7 +153,7 @@ func (e *Equation) hold(x *formula.Node) *formula.Node {
 // stiffness compares the four slopes of a step. With a fastest rate of λ, the second difference
 // is |hλ|/2 times the first, and the third is larger again; a single jump in a rate gives no
 // such growth. The method is unstable from |hλ| = 2.8, and far from accurate at the 1.5 that is allowed.
-func (s *System) stiffness(h *formula.Node, k1, k2, k3, k4 []*formula.Node) *formula.Node {
+func (s *System) stiffness(h *formula.Node, k1, k2, k3, k4 []*formula.Node) (stiffness, doubt *formula.Node) {
 	g := s.Graph
 	zero := g.Number(0)
 	first, second, third, size, speed, worst := zero, zero, zero, zero, zero, zero
@@ -157,5 +171,7 @@ func (s *System) stiffness(h *formula.Node, k1, k2, k3, k4 []*formula.Node) *for
 	}
 	// At an inflection the first difference vanishes too, but there the second is tiny beside the slopes.
 	matters := size.Times(1e-6).Plus(1e-12).Less(second.Mul(h)).And(speed.Times(0.02).Less(second))
-	return first.Times(0.75).Less(second).And(second.Times(1.2).Less(third)).And(matters).Select(worst, zero)
+	stiffness = first.Times(0.75).Less(second).And(second.Times(1.2).Less(third)).And(matters).Select(worst, zero)
+	// The doubt is the first of those conditions, with a floor that lies below what matters.
+	return stiffness, second.Sub(first.Times(0.75).Binary(formula.Max, g.Number(0.5e-12).Div(h)))
 }

@@ -70,10 +70,18 @@ func (g *Graph) node(op Op, word uint64, args [3]*Node) *Node {
 	case (op == Mul || op == Div) && b.Is(1), op == Sub && b.isWord(0),
 		op == And && b.isWord(allOnes), op == Or && b.isWord(0):
 		return a
+	case op == Div && b.Op == Constant && hasExactInverse(b.Value()):
+		return a.Times(1 / b.Value())
 	case op == And && b.isWord(0), op == Or && b.isWord(allOnes):
 		return b
 	}
 	return g.intern(Node{Op: op, Args: args, Word: word})
+}
+
+// hasExactInverse reports whether x and 1/x are both powers of two.
+func hasExactInverse(x float64) bool {
+	fraction, exponent := math.Frexp(math.Abs(x))
+	return fraction == 0.5 && exponent > -1000 && exponent < 1000
 }
 
 // Operands returns the node's operands.

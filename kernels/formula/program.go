@@ -71,6 +71,15 @@ func Assigned(stages []Stage) map[int]bool {
 	return slots
 }
 
+// Used returns the slots that some stages assign or read.
+func Used(stages []Stage) map[int]bool {
+	slots := Assigned(stages)
+	for _, stage := range stages {
+		maps.Copy(slots, Reads(append(stage.Values(), stage.While)...))
+	}
+	return slots
+}
+
 // Needed returns the stages without the assignments that can never affect some slots.
 func Needed(stages []Stage, slots ...int) (kept []Stage) {
 	needed := map[int]bool{}
@@ -88,6 +97,35 @@ func Needed(stages []Stage, slots ...int) (kept []Stage) {
 		}
 	}
 	return kept
+}
+
+// Affected returns some slots, and all those whose values they can affect in any number of steps.
+func Affected(stages []Stage, slots ...int) map[int]bool {
+	affected := map[int]bool{}
+	for _, slot := range slots {
+		affected[slot] = true
+	}
+	orders := make([][]*Node, len(stages))
+	for i, stage := range stages {
+		orders[i] = Order(append(stage.Values(), stage.While)...)
+	}
+	reached := map[*Node]bool{}
+	for known := -1; known != len(affected); {
+		known = len(affected)
+		for i, stage := range stages {
+			for _, n := range orders[i] {
+				if n.Op == Slot && affected[int(n.Word)] || reached[n.Args[0]] || reached[n.Args[1]] || reached[n.Args[2]] {
+					reached[n] = true
+				}
+			}
+			for _, set := range stage.Set {
+				if reached[set.Value] || reached[stage.While] {
+					affected[set.Slot] = true
+				}
+			}
+		}
+	}
+	return affected
 }
 
 // Specialize makes a program of some stages, and numbers its slots afresh: first those of cell,

@@ -87,28 +87,16 @@ func (p *planner) loop(stage formula.Stage, masked bool) Part {
 
 // sharedByAllCells says of each stage whether its condition is always the same for all cells.
 func (p *planner) sharedByAllCells(stages []formula.Stage) []bool {
-	own := map[int]bool{}
-	differs := func(roots ...*formula.Node) bool {
-		for slot := range formula.Reads(roots...) {
-			if slot < p.Cell || own[slot] {
-				return true
-			}
-		}
-		return false
+	cell := make([]int, p.Cell)
+	for slot := range cell {
+		cell[slot] = slot
 	}
-	for known := -1; known != len(own); {
-		known = len(own)
-		for _, stage := range stages {
-			for _, set := range stage.Set {
-				if set.Slot >= p.Cell && !own[set.Slot] && differs(set.Value, stage.While) {
-					own[set.Slot] = true
-				}
-			}
-		}
-	}
-	shared := make([]bool, len(stages))
+	own, shared := formula.Affected(stages, cell...), make([]bool, len(stages))
 	for i, stage := range stages {
-		shared[i] = !differs(stage.While)
+		shared[i] = true
+		for slot := range formula.Reads(stage.While) {
+			shared[i] = shared[i] && !own[slot]
+		}
 	}
 	return shared
 }

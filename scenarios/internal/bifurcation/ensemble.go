@@ -37,7 +37,7 @@ func (l *lab) newEnsemble(steps float64, noisy bool, m *meters) (*ensemble, erro
 		e.meters = m.count
 	}
 	counter := len(l.Frame) + e.meters
-	next, _ := system.Step(g.Number(0), g.Number(l.step), 1, g.Slot(counter))
+	next := system.Step(g.Number(0), g.Number(l.step), 1, g.Slot(counter)).Next
 	stages := []formula.Stage{{Set: append(next, formula.Assignment{Slot: counter, Value: g.Slot(counter).Plus(1)})}}
 	cell := slices.Clone(l.slots)
 	for i := range e.meters {

@@ -49,6 +49,15 @@ func (m *Meter) Load(slots []float64) {
 	m.crisis, m.crises = common[crisisSlot], common[crisesSlot]
 }
 
+// Store is the reverse of [Meter.Load].
+func (m *Meter) Store(slots []float64) {
+	for i := range m.last {
+		slots[3*i], slots[3*i+1], slots[3*i+2] = m.last[i], m.area[i], m.highest[i]
+	}
+	common := slots[3*len(m.last):][:commonSlots]
+	common[crisisSlot], common[crisesSlot] = m.crisis, m.crises
+}
+
 // Clone returns a meter with the same readings.
 func (m *Meter) Clone() *Meter {
 	c := *m

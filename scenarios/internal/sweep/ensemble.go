@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -20,7 +19,7 @@ import (
 
 // Ensemble is a sweep as work for lanes. Without pulses and sleep, nothing in a run depends on
 // the equations' values but the equations themselves. One governed run, the pilot, therefore
-// gives every cell its ticks, its inputs and the rest of its final state.
+// gives every cell its ticks, its inputs and all of its final state that the sweep cannot affect.
 type Ensemble struct {
 	Model    *dynamics.Model
 	Stages   []formula.Stage // of one tick, with the meter
@@ -30,15 +29,17 @@ type Ensemble struct {
 	Schedule []lanes.Stretch
 	Cells    int
 
-	sweep *definition
-	begin *lanes.Function // gives the first values of the scenario's variables
-	// A cell holds the state, the meter, the flag of a broken range, the axes and the streams. These are where each part ends.
-	state, metered int
+	sweep        *definition
+	begin        *lanes.Function // gives the first values of the scenario's variables
+	varied       []int           // the slots of the axes, and then of the streams if there are several seeds
+	afterEvent   []int           // the slots that the last of the Inputs repeat, as they are after a tick's event
+	firstReading int             // the meter's slots lie from here up to the flag
+	flag         int             // the slot that is not 0 once a cell has broken a range or an invariant
 
 	pilot      *sim.Engine
 	pilotCell  int
 	pilotMeter *meter.Meter
-	end        []float64 // the pilot's last frame
+	end        []float64 // the pilot's last frame, with its meter
 }
 
 // whyGoverned says what keeps a sweep out of lanes, or returns "".
@@ -49,8 +50,6 @@ func (w *definition) whyGoverned(m *dynamics.Model) string {
 		return "pulses or sleep are on"
 	case w.text != "" || w.hasWords || w.Bootstrap != "" || len(s.Reviews) > 0 || len(s.Servers) > 0:
 		return "the scenario has texts, tools or reviews"
-	case len(s.Rules.Invariants) > 0:
-		return "the scenario has invariants"
 	}
 	for _, axis := range s.Sweep.Axes {
 		if _, ok := m.Parameter(axis.Path); !ok {
@@ -74,43 +73,9 @@ func (r *runner) ensemble(ctx context.Context) (e *Ensemble, reason string, err 
 	} else if reason = r.whyGoverned(m); reason != "" {
 		return nil, reason, nil
 	}
-	g := m.Graph
-	e = &Ensemble{Model: m, Frame: m.Frame(settings.Tuning(), r.Scenario.Seed), Cell: m.State(), Inputs: m.Surroundings(), Cells: r.cells(), sweep: r.definition}
-	e.state = len(e.Cell)
-	newSlot := func(start float64) int {
-		e.Frame = append(e.Frame, start)
-		return len(e.Frame) - 1
-	}
-
-	// A tick's event comes after its equations and before its meter, which so needs the inputs anew.
-	var measured []*formula.Node
-	var afterEvent []int
-	for _, name := range r.Scenario.Sweep.Measure {
-		value, _ := m.Column(name)
-		measured = append(measured, value)
-	}
-	renamed := map[int]*formula.Node{}
-	for _, slot := range slices.Sorted(maps.Keys(formula.Reads(measured...))) {
-		if slices.Contains(m.Surroundings(), slot) {
-			afterEvent, e.Inputs = append(afterEvent, slot), append(e.Inputs, newSlot(0))
-			renamed[slot] = g.Slot(e.Inputs[len(e.Inputs)-1])
-		}
-	}
-	for i := range measured {
-		measured[i] = g.Substituter(renamed)(measured[i])
-	}
-	measure, starts := meter.Stage(g, measured, len(e.Frame))
-	for _, start := range starts {
-		e.Cell = append(e.Cell, newSlot(start))
-	}
-	e.metered, e.Cell = len(e.Cell), append(e.Cell, newSlot(0))
-	e.Stages = append(m.CheckedTick(e.Cell[e.metered]), measure)
-	for _, axis := range r.Scenario.Sweep.Axes {
-		slot, _ := m.Parameter(axis.Path)
-		e.Cell = append(e.Cell, slot)
-	}
-	if r.Scenario.Sweep.Seeds > 1 {
-		e.Cell = append(e.Cell, m.Streams()...)
+	e = &Ensemble{Model: m, Frame: m.Frame(settings.Tuning(), r.Scenario.Seed), Inputs: m.Surroundings(), Cells: r.cells(), sweep: r.definition}
+	if reason = e.write(); reason != "" {
+		return nil, reason, nil
 	}
 	if e.begin, err = m.Starts(r.backend); err != nil {
 		return nil, "", err
@@ -119,7 +84,8 @@ func (r *runner) ensemble(ctx context.Context) (e *Ensemble, reason string, err 
 	const tries = 8
 	for try := range min(tries, e.Cells) {
 		e.pilotCell = try * e.Cells / min(tries, e.Cells)
-		if err = e.fly(ctx, r, afterEvent); err == nil || ctx.Err() != nil {
+		if err = e.fly(ctx, r); err == nil || ctx.Err() != nil {
+			e.dropSteadyInputs()
 			return e, "", ctx.Err()
 		}
 	}
@@ -127,10 +93,10 @@ func (r *runner) ensemble(ctx context.Context) (e *Ensemble, reason string, err 
 }
 
 // fly runs the pilot, and notes what each of its ticks is told.
-func (e *Ensemble) fly(ctx context.Context, r *runner, afterEvent []int) (err error) {
+func (e *Ensemble) fly(ctx context.Context, r *runner) (err error) {
 	surroundings := e.Model.Surroundings()
 	before, inputs := slices.Clone(e.Frame), make([]float64, len(e.Inputs))
-	e.Schedule, e.end, e.pilotMeter = nil, make([]float64, e.Model.Slots()), r.meter()
+	e.Schedule, e.end, e.pilotMeter = nil, slices.Clone(e.Frame), r.meter()
 	if e.pilot, err = r.engine(e.pilotCell, func(s *actor.State) {
 		e.pilotMeter.Tick(s)
 		s.Frame(e.end)
@@ -138,7 +104,7 @@ func (e *Ensemble) fly(ctx context.Context, r *runner, afterEvent []int) (err er
 		for i, slot := range surroundings {
 			inputs[i], before[slot] = before[slot], e.end[slot]
 		}
-		for i, slot := range afterEvent {
+		for i, slot := range e.afterEvent {
 			inputs[len(surroundings)+i] = e.end[slot]
 		}
 		if n := len(e.Schedule); n == 0 || !sameBits(e.Schedule[n-1].Inputs, inputs) {
@@ -152,7 +118,23 @@ func (e *Ensemble) fly(ctx context.Context, r *runner, afterEvent []int) (err er
 	if err = errors.Join(e.pilot.Play(ctx, r.source()), e.pilot.Close()); e.pilot.Failures() > 0 {
 		return cmp.Or(err, errors.New("a proposal failed"))
 	}
+	e.pilotMeter.Store(e.end[e.firstReading:e.flag])
 	return err
+}
+
+// dropSteadyInputs makes a constant of each input that never changes, since the compiler can do more with that.
+func (e *Ensemble) dropSteadyInputs() {
+	for i := len(e.Inputs) - 1; i >= 0 && len(e.Schedule) > 0; i-- {
+		first := e.Schedule[0].Inputs[i : i+1]
+		if slices.ContainsFunc(e.Schedule, func(s lanes.Stretch) bool { return !sameBits(s.Inputs[i:i+1], first) }) {
+			continue
+		}
+		e.Frame[e.Inputs[i]] = first[0]
+		e.Inputs = slices.Delete(e.Inputs, i, i+1)
+		for k := range e.Schedule {
+			e.Schedule[k].Inputs = slices.Delete(e.Schedule[k].Inputs, i, i+1)
+		}
+	}
 }
 
 func sameBits(a, b []float64) bool {
@@ -173,15 +155,15 @@ func (e *Ensemble) Fill(cells []float64, indexes []int) []float64 {
 	firstVariable, firstStream := e.Model.FirstVariable(), e.Model.Streams()[0]
 	for _, n := range indexes {
 		for d, x := range e.sweep.point(n) {
-			frame[e.Cell[e.metered+1+d]] = x + 0
+			frame[e.varied[d]] = x + 0
 		}
 		if plan.Seeds > 1 {
 			e.Model.Seed(frame[:firstStream], e.sweep.seed(n))
 		}
 		e.begin.At(frame[:firstVariable], frame)
-		frame[e.Cell[e.metered]] = 0
+		frame[e.flag] = 0
 		if !e.Model.StartsInRange(frame) {
-			frame[e.Cell[e.metered]] = 1
+			frame[e.flag] = 1
 		}
 		for _, slot := range e.Cell {
 			cells = append(cells, frame[slot])

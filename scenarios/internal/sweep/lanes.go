@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/orrery/orrery/actor/dynamics"
 	"github.com/orrery/orrery/internal/params"
@@ -15,29 +16,18 @@ import (
 	"github.com/orrery/orrery/scenarios/internal/jobs"
 )
 
-// laneRunner runs a sweep's cells in batches. A cell that fails there is run again under governance, which says why.
+// laneRunner runs a sweep's cells in batches. A cell that fails or breaks an invariant there is run again under governance, which says why.
 type laneRunner struct {
 	*runner
 	*Ensemble
 	kernel  *lanes.Kernel
-	buffers sync.Pool // of *[]float64
+	buffers sync.Pool    // of *[]float64
+	rerun   atomic.Int64 // counts the cells that were run again
 }
 
 func newLaneRunner(ctx context.Context, governed *runner, e *Ensemble) (r *laneRunner, err error) {
 	r = &laneRunner{runner: governed, Ensemble: e}
 	r.buffers.New = func() any { return new([]float64) }
-	// An input that never changes is a constant, which the compiler can do more with.
-	for i := len(e.Inputs) - 1; i >= 0; i-- {
-		first := e.Schedule[0].Inputs[i : i+1]
-		if slices.ContainsFunc(e.Schedule, func(s lanes.Stretch) bool { return !sameBits(s.Inputs[i:i+1], first) }) {
-			continue
-		}
-		e.Frame[e.Inputs[i]] = first[0]
-		e.Inputs = slices.Delete(e.Inputs, i, i+1)
-		for k := range e.Schedule {
-			e.Schedule[k].Inputs = slices.Delete(e.Schedule[k].Inputs, i, i+1)
-		}
-	}
 	_, step, tick := e.Model.Source.Times()
 	steps := float64(e.Ticks()) * float64(e.Cells)
 	if len(e.Model.Source.Variables) > 0 {
@@ -57,6 +47,17 @@ func newLaneRunner(ctx context.Context, governed *runner, e *Ensemble) (r *laneR
 	return r, nil
 }
 
+// notices says what did not run as planned.
+func (r *laneRunner) notices() (notices []string) {
+	if r.kernel.Notice != "" {
+		notices = append(notices, r.kernel.Notice)
+	}
+	if n := r.rerun.Load(); n > 0 {
+		notices = append(notices, fmt.Sprintf("%d of the cells failed or broke an invariant in lanes, and were run again under governance", n))
+	}
+	return notices
+}
+
 // BatchSize is the most cells that RunBatch is given.
 func (r *laneRunner) BatchSize() int { return r.kernel.Batch() }
 
@@ -71,14 +72,16 @@ func (r *laneRunner) RunBatch(ctx context.Context, indexes []int) ([]jobs.Record
 
 	setup, frame, m, digest := r.Scenario.Setup, slices.Clone(r.end), r.pilotMeter.Clone(), r.pilot.Digester()
 	records, width := make([]jobs.Record, len(indexes)), len(r.Ensemble.Cell)
+	computed := r.Ensemble.Cell[:width-len(r.varied)]
 	var metrics []float64
 	var values []byte
 	for i, n := range indexes {
 		slots := (*buffer)[i*width:][:width]
-		for k, slot := range r.Ensemble.Cell[:r.state] {
+		for k, slot := range computed {
 			frame[slot] = slots[k]
 		}
-		if slots[r.metered] != 0 || frame[dynamics.Stiffness] != 0 || slices.ContainsFunc(slots[:r.metered], isNotFinite) {
+		if frame[r.flag] != 0 || frame[dynamics.Stiffness] != 0 || slices.ContainsFunc(slots[:len(computed)], isNotFinite) {
+			r.rerun.Add(1)
 			var err error
 			if records[i], err = jobs.RunCell(ctx, r.runner, n, nil); err != nil {
 				return nil, err
@@ -88,7 +91,7 @@ func (r *laneRunner) RunBatch(ctx context.Context, indexes []int) ([]jobs.Record
 		for d, x := range r.point(n) {
 			params.SetNumber(&setup.Settings, r.axes[d], x)
 		}
-		m.Load(slots[r.state:r.metered])
+		m.Load(frame[r.firstReading:r.flag])
 		if metrics = m.Metrics(metrics[:0], 0); values == nil {
 			values = make([]byte, 0, len(indexes)*encodedSize(len(metrics)))
 		}

@@ -104,15 +104,13 @@ func Run(ctx context.Context, s *Source, dir string, options Options) (*Result, 
 		}
 	}
 	chosen, backend, notices := jobs.Runner(local), kernels.Backend(""), slices.Clone(w.events.Notices)
+	var batched *laneRunner
 	if ensemble != nil {
-		batched, err := newLaneRunner(ctx, local, ensemble)
-		if err != nil {
+		if batched, err = newLaneRunner(ctx, local, ensemble); err != nil {
 			return nil, err
 		}
 		defer batched.kernel.Close()
-		if chosen, backend = batched, batched.kernel.Backend; batched.kernel.Notice != "" {
-			notices = append(notices, batched.kernel.Notice)
-		}
+		chosen, backend = batched, batched.kernel.Backend
 	}
 	encoded, err := w.claim(dir)
 	if err != nil {
@@ -125,6 +123,9 @@ func Run(ctx context.Context, s *Source, dir string, options Options) (*Result, 
 		return nil, err
 	}
 
+	if batched != nil {
+		notices = append(notices, batched.notices()...)
+	}
 	if len(s.Servers) > 0 && !options.AllowOutside {
 		notices = append(notices, "the scenario's tool servers were not started, as a sweep touches the outside only with --allow-outside")
 	}
