@@ -173,7 +173,7 @@ func (k *Kernel) Batch() int {
 	if k.device != nil {
 		return 1 << 17
 	}
-	return 256
+	return 384 // a multiple of every processor's lanes
 }
 
 // RunOnThreads is [Kernel.Run] on several threads, or on all cores for zero.

@@ -36,7 +36,7 @@ func (v *value) nextUse() int {
 }
 
 func (a *allocator) block(block plan.Block) {
-	code := order(block, a.shape.fusesComparison)
+	code := order(block, a.shape)
 	a.values, a.spills = map[*formula.Node]*value{}, nil
 	a.holders = map[kind][]*value{inValueRegisters: make([]*value, a.shape.values), inScalarRegister: make([]*value, a.shape.scalars)}
 	for i, in := range code {
@@ -129,7 +129,9 @@ func (a *allocator) fetch(v *value) {
 	if v.register.kind != nowhere {
 		return
 	}
-	if v.memory.kind == inConstants {
+	// An instruction may read more constants than there are registers for them.
+	spare := func(holder *value) bool { return holder.nextUse() > v.nextUse() }
+	if v.memory.kind == inConstants && slices.ContainsFunc(a.holders[inScalarRegister], spare) {
 		a.claim(v, inScalarRegister)
 	} else {
 		a.claim(v, inValueRegisters)

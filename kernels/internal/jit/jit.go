@@ -2,7 +2,7 @@
 //
 // The code works on a frame, in which each slot has one word for each lane. A value is held
 // in several vector registers at once and each instruction is repeated for all of them,
-// which hides its latency. The memory that holds the code is never writable and executable
+// which hides its latency, and independent chains of instructions take turns. The memory that holds the code is never writable and executable
 // at the same time.
 package jit
 
@@ -17,6 +17,8 @@ import (
 
 // A machine writes the instructions of one processor.
 type machine interface {
+	// fit chooses the shape for a plan.
+	fit(*plan.Plan)
 	shape() shape
 	has(formula.Op) bool
 	// direct reports whether an operand may be read from the frame, given which others are.
@@ -83,6 +85,7 @@ func Compile(program *formula.Program, isa string, single bool) (*Code, error) {
 		m = newNEON(single)
 	}
 	p := plan.New(program, plan.Target{Has: m.has, Lockstep: !single, Once: single})
+	m.fit(p)
 	a := &allocator{machine: m, shape: m.shape(), firstSpill: p.Slots, slots: p.Slots, constantAt: map[uint64]int{}}
 	a.block(p.Setup)
 	step := m.here()

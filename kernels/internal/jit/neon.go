@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/orrery/orrery/kernels/formula"
+	"github.com/orrery/orrery/kernels/internal/plan"
 )
 
 // neon writes AArch64. The frame is at X0, the constants are at X1, X2 counts the steps, and X3, V30 and V31 are scratch.
@@ -38,6 +39,7 @@ const (
 )
 
 func (m *neon) shape() shape                           { return m.registers }
+func (m *neon) fit(*plan.Plan)                         {}
 func (m *neon) here() int                              { return len(m.text) }
 func (m *neon) has(op formula.Op) bool                 { return op == formula.ToNumber }
 func (m *neon) direct(*instruction, int, [4]bool) bool { return false }

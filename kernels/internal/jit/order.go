@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/orrery/orrery/kernels/formula"
@@ -19,11 +20,11 @@ type instruction struct {
 }
 
 // order lists a block's instructions. A slot is stored once its old value has had its last use.
-func order(block plan.Block, fusesComparison bool) []instruction {
+func order(block plan.Block, s shape) []instruction {
 	operands := func(n *formula.Node) (args []*formula.Node, comparison formula.Op) {
-		if test := n.Args[0]; fusesComparison && zeroesAnExtreme(n) {
+		if test := n.Args[0]; s.fusesComparison && zeroesAnExtreme(n) {
 			return []*formula.Node{test.Args[0], test.Args[1], n.Args[2].Args[0], n.Args[2].Args[1]}, test.Op
-		} else if fusesComparison && n.Op == formula.Select && test.Op.Compares() {
+		} else if s.fusesComparison && n.Op == formula.Select && test.Op.Compares() {
 			return []*formula.Node{test.Args[0], test.Args[1], n.Args[1], n.Args[2]}, test.Op
 		}
 		return n.Operands(), 0
@@ -45,18 +46,24 @@ func order(block plan.Block, fusesComparison bool) []instruction {
 		for _, arg := range slices.SortedStableFunc(slices.Values(args), func(a, b *formula.Node) int { return depth[b] - depth[a] }) {
 			visit(arg)
 		}
-		computed = append(computed, instruction{node: n, args: args, comparison: comparison, zeroed: fusesComparison && zeroesAnExtreme(n)})
+		computed = append(computed, instruction{node: n, args: args, comparison: comparison, zeroed: s.fusesComparison && zeroesAnExtreme(n)})
 		ready[n] = len(computed)
-		for _, arg := range args {
-			if arg.Op == formula.Slot {
-				lastRead[int(arg.Word)] = len(computed)
-			}
-		}
 	}
 	for _, set := range readersFirst(block) {
 		visit(set.Value)
 	}
 
+	if s.width > 1 {
+		computed = interleave(computed, s)
+	}
+	for i, in := range computed {
+		ready[in.node] = i + 1
+		for _, arg := range in.args {
+			if arg.Op == formula.Slot {
+				lastRead[int(arg.Word)] = i + 1
+			}
+		}
+	}
 	stores := map[int][]instruction{}
 	for _, set := range block {
 		at := max(ready[set.Value], lastRead[set.Slot])
@@ -77,16 +84,27 @@ func zeroesAnExtreme(n *formula.Node) bool {
 
 // readersFirst sorts assignments so that few of them read a slot that an earlier one assigns.
 func readersFirst(block plan.Block) (sorted plan.Block) {
-	reads, readers := map[int]map[int]bool{}, map[int]int{}
+	// What each node reads is a set of bits, one for each assignment.
+	reads, assignment := map[*formula.Node]*big.Int{nil: new(big.Int)}, map[int]int{}
+	for i, set := range block {
+		assignment[set.Slot] = i
+	}
+	for _, n := range formula.Order(formula.Stage{Set: block}.Values()...) {
+		bits := new(big.Int).Or(reads[n.Args[0]], reads[n.Args[1]])
+		if i, assigned := assignment[int(n.Word)]; assigned && n.Op == formula.Slot {
+			bits.SetBit(bits, i, 1)
+		}
+		reads[n] = bits.Or(bits, reads[n.Args[2]])
+	}
+	readers := map[int]int{}
 	count := func(set formula.Assignment, change int) {
-		for slot := range reads[set.Slot] {
-			if slot != set.Slot {
-				readers[slot] += change
+		for i, other := range block {
+			if other != set && reads[set.Value].Bit(i) == 1 {
+				readers[other.Slot] += change
 			}
 		}
 	}
 	for _, set := range block {
-		reads[set.Slot] = formula.Reads(set.Value)
 		count(set, 1)
 	}
 	for left := slices.Clone(block); len(left) > 0; {

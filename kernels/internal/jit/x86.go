@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/orrery/orrery/kernels/formula"
+	"github.com/orrery/orrery/kernels/internal/plan"
 )
 
 // x86 writes AVX2 or AVX-512. The frame is at RDI, the constants are at RSI, and RCX counts the steps.
@@ -20,7 +21,13 @@ func newX86(wide, single bool) machine {
 	case wide:
 		return &x86{registers: shape{width: 8, group: 4, values: 7, scalars: 4, fusesComparison: true}, wide: true}
 	}
-	return &x86{registers: shape{width: 4, group: 2, values: 7, scalars: 2}}
+	return &x86{registers: shape{width: 4, group: 3, values: 5, scalars: 1}}
+}
+
+func (m *x86) fit(p *plan.Plan) {
+	if m.wide && mostlyWaits(p) {
+		m.registers.group, m.registers.values, m.registers.scalars = 6, 5, 2
+	}
 }
 
 // An opcode has its prefix (1 for 66, 2 for F3, 3 for F2) and its map (1 for 0F, 2 for 0F38, 3 for 0F3A).
@@ -117,7 +124,10 @@ func (m *x86) load(to, from place) {
 	if m.registers.width == 1 {
 		op = vmovddup
 	} else if from.kind == inConstants {
-		op, vectors = vbroadcastsd, 1
+		op = vbroadcastsd
+	}
+	if to.kind == inScalarRegister {
+		vectors = 1
 	}
 	for v := range vectors {
 		m.emit(op, m.registers.register(to, v), 0, m.operand(from, v), 0)

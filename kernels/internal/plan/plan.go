@@ -58,15 +58,30 @@ func New(program *formula.Program, target Target) *Plan {
 	}
 	for i := range stages {
 		if stages[i].While == nil {
-			p.Step = append(p.Step, Part{Body: stages[i].Set})
+			p.then(stages[i].Set)
 			continue
 		}
 		if before := p.hoist(stages[i : i+1]); before != nil {
-			p.Step = append(p.Step, Part{Body: before})
+			p.then(before)
 		}
 		p.Step = append(p.Step, p.loop(stages[i], target.Lockstep && !shared[i]))
 	}
 	return &p.Plan
+}
+
+// then adds a block to the step. It joins a block that comes before it, so that a backend can overlap the two.
+func (p *planner) then(block Block) {
+	if len(p.Step) == 0 || p.Step[len(p.Step)-1].Test != nil {
+		p.Step = append(p.Step, Part{Body: block})
+		return
+	}
+	last, known := &p.Step[len(p.Step)-1], map[*formula.Node]*formula.Node{}
+	for _, set := range last.Body {
+		known[p.graph.Slot(set.Slot)] = set.Value
+	}
+	later := formula.Stage{Set: block}.Rewritten(formula.Replacer(known))
+	overwritten := formula.Assigned([]formula.Stage{later})
+	last.Body = append(slices.DeleteFunc(last.Body, func(set formula.Assignment) bool { return overwritten[set.Slot] }), later.Set...)
 }
 
 func (p *planner) newSlot() int {
