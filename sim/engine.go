@@ -6,7 +6,6 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/actor/dynamics"
-	"github.com/orrery/orrery/actor/mechanism"
 	"github.com/orrery/orrery/sim/event"
 	"github.com/orrery/orrery/sim/internal/effects/lexicon"
 	"github.com/orrery/orrery/sim/internal/engine"
@@ -60,11 +59,10 @@ func (e *Engine) Digest() world.ID { return e.loop.Runtime.Digest() }
 func (e *Engine) Digester() func(seed uint64, params *actor.Params, frame []float64) world.ID {
 	digest := e.loop.Runtime.Digester(actor.Domain())
 	relabel := e.loop.State().Relabeller()
-	var state mechanism.State
 	return func(seed uint64, params *actor.Params, frame []float64) world.ID {
-		state = relabel(seed, params)
-		dynamics.Write(&state, frame)
-		return digest(&state)
+		state := relabel(seed, params)
+		dynamics.Write(state, frame)
+		return digest(state)
 	}
 }
 

@@ -75,18 +75,21 @@ func (c *config) findParams() {
 
 // Relabeller returns a function that copies the state, with another seed and other parameters but nothing
 // that would follow from them. A copy is for hashing what lanes have computed, and must not take an action.
-// It lasts until the next is made.
-func (s *State) Relabeller() func(seed uint64, params any) State {
-	// An Encoder knows a configuration by its address, so two take turns.
-	last, next := new(*s.config), new(*s.config)
-	return func(seed uint64, params any) State {
-		if next.Seed = seed; next.Params != params {
-			next.Params = params
-			next.findParams()
+// It lasts until the next is made, and keeps earlier edits, so every caller must edit the same things.
+func (s *State) Relabeller() func(seed uint64, params any) *State {
+	// An Encoder knows a configuration and a slot by their addresses, so two copies take turns.
+	last, next := new(*s), new(*s)
+	for _, each := range []*State{last, next} {
+		each.config, each.owned = new(*s.config), 0
+	}
+	return func(seed uint64, params any) *State {
+		last, next = next, last
+		c := last.config
+		if c.Seed = seed; c.Params != params {
+			c.Params = params
+			c.findParams()
 		}
-		relabelled := *s
-		relabelled.config, last, next = next, next, last
-		return relabelled
+		return last
 	}
 }
 

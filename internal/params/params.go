@@ -214,8 +214,27 @@ func (p Param) number(field reflect.Value) float64 {
 }
 
 // SetNumber is the reverse of [Number]. It does not check the range.
-func SetNumber[T any](v *T, p Param, x float64) {
-	switch field := p.ownField(v); p.Kind {
+func SetNumber[T any](v *T, p Param, x float64) { p.setNumber(p.ownField(v), x) }
+
+// Setter returns a function that is [SetNumber] for each of some parameters, and allocates nothing.
+// It changes v in place, so a copy of v that is made after this call may change too.
+func Setter[T any](v *T, all []Param) func(values []float64) {
+	fields := make([]reflect.Value, len(all))
+	for _, p := range all {
+		p.ownField(v)
+	}
+	for i, p := range all {
+		fields[i] = p.field(v)
+	}
+	return func(values []float64) {
+		for i, x := range values {
+			all[i].setNumber(fields[i], x)
+		}
+	}
+}
+
+func (p *Param) setNumber(field reflect.Value, x float64) {
+	switch p.Kind {
 	case reflect.Bool:
 		field.SetBool(x != 0)
 	case reflect.Int64:

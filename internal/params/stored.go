@@ -43,7 +43,9 @@ func (d *declarations) sortForMarks() {
 // order. It leaves out every group whose switch is off. A sweep calls it for each of a million cells,
 // so it reads the fields without reflection.
 func AppendChanged[T any](dst []byte, v *T) []byte {
-	for _, m := range declarationsOf[T]().marked {
+	marked := declarationsOf[T]().marked
+	for i := range marked {
+		m := &marked[i]
 		if m.switchAt >= 0 && !*(*bool)(unsafe.Add(unsafe.Pointer(v), m.switchAt)) {
 			continue
 		}

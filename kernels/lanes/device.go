@@ -12,16 +12,20 @@ import (
 
 func devicePlan(program *formula.Program) *plan.Plan { return plan.New(program, devicecode.Target) }
 
-func compileOn(backend kernels.Backend, p *plan.Plan) (*gpu.Program, error) {
+// moveTo compiles a program for a GPU that the user has named.
+func (k *Kernel) moveTo(backend kernels.Backend, program *formula.Program) error {
 	open := gpu.OpenCL
 	if backend == kernels.CUDA {
 		open = gpu.CUDA
 	}
 	device, err := open()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return device.Compile(p)
+	p := devicePlan(program)
+	k.operations = max(1, p.Operations())
+	k.device, err = device.Compile(p)
+	return err
 }
 
 // A launch is kept short, since a system resets a display's card that stays busy for seconds.

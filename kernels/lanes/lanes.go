@@ -33,6 +33,7 @@ type Stretch struct {
 type code interface {
 	Lanes() int
 	Slots() int
+	Operations() int
 	Run(frame []float64, steps int)
 }
 
@@ -59,25 +60,25 @@ func Compile(program *formula.Program, backend kernels.Backend, steps float64) (
 		return nil, err
 	}
 	k := &Kernel{Backend: backend, cell: program.Cell, inputs: program.Inputs}
-	forDevice := devicePlan(program)
-	k.operations = max(1, forDevice.Operations())
-	var err error
 	if backend.GPU() {
-		k.device, err = compileOn(backend, forDevice)
-		return k, err
+		return k, k.moveTo(backend, program)
 	}
+	var err error
+	k.Backend = onProcessor(backend)
+	if k.code, err = compile(program, k.Backend, false); err != nil {
+		return nil, err
+	}
+	k.operations = max(1, k.code.Operations())
 	if (backend == kernels.Auto || backend == "") && steps*float64(k.operations) >= gpuWork {
-		if device := gpu.Best(); device != nil {
-			if k.device, err = device.Compile(forDevice); err == nil {
-				k.Backend = kernels.Backend(device.API)
-				return k, nil
-			}
+		if device := gpu.Best(); device == nil {
+			return k, nil
+		} else if k.device, err = device.Compile(devicePlan(program)); err == nil {
+			k.Backend = kernels.Backend(device.API)
+		} else {
 			k.Notice = fmt.Sprintf("the GPU could not compile the equations, so the processor ran them: %v", err)
 		}
 	}
-	k.Backend = onProcessor(backend)
-	k.code, err = compile(program, k.Backend, false)
-	return k, err
+	return k, nil
 }
 
 // onProcessor returns the backend for the work that b leaves to the processor.

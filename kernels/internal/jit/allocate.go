@@ -17,8 +17,10 @@ type allocator struct {
 	constantAt map[uint64]int
 	firstSpill int
 	slots      int // that the frame needs
+	operations int // in all blocks so far
 
 	values  map[*formula.Node]*value
+	bySlot  map[int]*value    // what each slot held as the block began
 	holders map[kind][]*value // by register
 	spills  []*value          // by slot, from firstSpill
 }
@@ -37,7 +39,8 @@ func (v *value) nextUse() int {
 
 func (a *allocator) block(block plan.Block) {
 	code := order(block, a.shape)
-	a.values, a.spills = map[*formula.Node]*value{}, nil
+	a.values, a.spills, a.operations = make(map[*formula.Node]*value, len(code)), nil, a.operations+len(code)
+	a.bySlot = map[int]*value{}
 	a.holders = map[kind][]*value{inValueRegisters: make([]*value, a.shape.values), inScalarRegister: make([]*value, a.shape.scalars)}
 	for i, in := range code {
 		for _, arg := range in.args {
@@ -61,7 +64,7 @@ func (a *allocator) value(n *formula.Node) *value {
 	v := &value{}
 	switch n.Op {
 	case formula.Slot:
-		v.memory = place{inFrame, int(n.Word)}
+		v.memory, a.bySlot[int(n.Word)] = place{inFrame, int(n.Word)}, v
 	case formula.Constant:
 		if _, known := a.constantAt[n.Word]; !known {
 			a.constantAt[n.Word], a.constants = len(a.constants), append(a.constants, n.Word)
@@ -75,11 +78,9 @@ func (a *allocator) value(n *formula.Node) *value {
 func (a *allocator) store(in *instruction) {
 	home := place{inFrame, in.slot}
 	// The old value may be wanted yet, as the new value of another slot.
-	for _, old := range a.values {
-		if old.memory == home && len(old.uses) > 0 {
-			a.fetch(old)
-			old.memory = place{}
-		}
+	if old := a.bySlot[in.slot]; old != nil && len(old.uses) > 0 {
+		a.fetch(old)
+		old.memory = place{}
 	}
 	v := a.values[in.args[0]]
 	a.fetch(v)

@@ -75,6 +75,7 @@ type Code struct {
 	text         []byte
 	constants    []uint64
 	lanes, slots int
+	operations   int
 }
 
 // Compile translates a program for "avx2", "avx512" or "neon", which the processor must have.
@@ -105,7 +106,7 @@ func Compile(program *formula.Program, isa string, single bool) (*Code, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the system gave no memory for compiled equations (%w); the backend scalar needs none", err)
 	}
-	c := &Code{text: text, constants: a.constants, lanes: a.shape.width * a.shape.group, slots: a.slots}
+	c := &Code{text: text, constants: a.constants, lanes: a.shape.width * a.shape.group, slots: a.slots, operations: a.operations}
 	runtime.AddCleanup(c, release, text)
 	return c, nil
 }
@@ -115,6 +116,9 @@ func (c *Code) Lanes() int { return c.lanes }
 
 // Slots is the number of slots in a frame.
 func (c *Code) Slots() int { return c.slots }
+
+// Operations counts those of the setup and of one step, with one pass of each loop.
+func (c *Code) Operations() int { return c.operations }
 
 // Run takes some steps. The garbage collector waits for it, so a call should be short.
 func (c *Code) Run(frame []float64, steps int) {

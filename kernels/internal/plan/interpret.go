@@ -84,6 +84,14 @@ func (in *Interpreter) Lanes() int { return 1 }
 // Slots is the length of a frame.
 func (in *Interpreter) Slots() int { return in.size }
 
+// Operations counts those of one step, with one pass of each loop.
+func (in *Interpreter) Operations() (count int) {
+	for _, r := range in.step {
+		count += len(r.body)
+	}
+	return count
+}
+
 // Run takes some steps.
 func (in *Interpreter) Run(frame []float64, steps int) {
 	words := unsafe.Slice((*uint64)(unsafe.Pointer(&frame[0])), len(frame))

@@ -31,10 +31,12 @@ type Ensemble struct {
 
 	sweep        *definition
 	begin        *lanes.Function // gives the first values of the scenario's variables
-	varied       []int           // the slots of the axes, and then of the streams if there are several seeds
-	afterEvent   []int           // the slots that the last of the Inputs repeat, as they are after a tick's event
-	firstReading int             // the meter's slots lie from here up to the flag
-	flag         int             // the slot that is not 0 once a cell has broken a range or an invariant
+	startsDiffer bool            // whether those depend on the cell
+
+	varied       []int // the slots of the axes, and then of the streams if there are several seeds
+	afterEvent   []int // the slots that the last of the Inputs repeat, as they are after a tick's event
+	firstReading int   // the meter's slots lie from here up to the flag
+	flag         int   // the slot that is not 0 once a cell has broken a range or an invariant
 
 	pilot      *sim.Engine
 	pilotCell  int
@@ -153,17 +155,18 @@ func (e *Ensemble) Ticks() (ticks int) {
 func (e *Ensemble) Fill(cells []float64, indexes []int) []float64 {
 	plan, frame := &e.sweep.Scenario.Sweep, slices.Clone(e.Frame)
 	firstVariable, firstStream := e.Model.FirstVariable(), e.Model.Streams()[0]
-	for _, n := range indexes {
+	for i, n := range indexes {
 		for d, x := range e.sweep.point(n) {
 			frame[e.varied[d]] = x + 0
 		}
 		if plan.Seeds > 1 {
 			e.Model.Seed(frame[:firstStream], e.sweep.seed(n))
 		}
-		e.begin.At(frame[:firstVariable], frame)
-		frame[e.flag] = 0
-		if !e.Model.StartsInRange(frame) {
-			frame[e.flag] = 1
+		if i == 0 || e.startsDiffer {
+			e.begin.At(frame[:firstVariable], frame)
+			if frame[e.flag] = 0; !e.Model.StartsInRange(frame) {
+				frame[e.flag] = 1
+			}
 		}
 		for _, slot := range e.Cell {
 			cells = append(cells, frame[slot])

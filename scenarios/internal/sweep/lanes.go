@@ -72,7 +72,7 @@ func (r *laneRunner) RunBatch(ctx context.Context, indexes []int) ([]jobs.Record
 
 	setup, frame, m, digest := r.Scenario.Setup, slices.Clone(r.end), r.pilotMeter.Clone(), r.pilot.Digester()
 	records, width := make([]jobs.Record, len(indexes)), len(r.Ensemble.Cell)
-	computed := r.Ensemble.Cell[:width-len(r.varied)]
+	computed, set := r.Ensemble.Cell[:width-len(r.varied)], params.Setter(&setup.Settings, r.axes)
 	var metrics []float64
 	var values []byte
 	for i, n := range indexes {
@@ -88,9 +88,7 @@ func (r *laneRunner) RunBatch(ctx context.Context, indexes []int) ([]jobs.Record
 			}
 			continue
 		}
-		for d, x := range r.point(n) {
-			params.SetNumber(&setup.Settings, r.axes[d], x)
-		}
+		set(r.point(n))
 		m.Load(frame[r.firstReading:r.flag])
 		if metrics = m.Metrics(metrics[:0], 0); values == nil {
 			values = make([]byte, 0, len(indexes)*encodedSize(len(metrics)))

@@ -20,6 +20,7 @@ func (e *Ensemble) write() (reason string) {
 	if plan.Seeds > 1 {
 		e.varied = append(e.varied, m.Streams()...)
 	}
+	e.startsDiffer = len(formula.Affected(m.Begin, e.varied...)) > len(e.varied)
 	measure := e.measure()
 	e.flag = e.newSlot(0)
 
