@@ -83,3 +83,11 @@ func (o Options) resolve() (isa *simd.ISA, threads int, err error) {
 	isa, err = o.Backend.isa()
 	return isa, threads, err
 }
+
+// OnProcessor returns the backend for the work that b leaves to the processor.
+func (b Backend) OnProcessor() Backend {
+	if b == Auto || b == "" || b.GPU() {
+		return Backend(simd.ISAs[len(simd.ISAs)-1].Name)
+	}
+	return b
+}

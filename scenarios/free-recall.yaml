@@ -15,6 +15,8 @@ ladder:
     no-context: {recall.dimensions: 384, gravity.context: 0, gravity.reinstate: 0}
     no-recency: {recall.dimensions: 384, recall.recency: 0}
     no-meaning: {recall.dimensions: 384, recall.meaning: false}
+    # Every recall is chosen with the same sharpness, which leaves the manifold alone to explain them.
+    steady-choice: {recall.dimensions: 384, recall.first: 1, recall.tiring: 0}
     learned-64: {recall.dimensions: 64, recall.axes: learned}
     # The space that the actor lives in: Helix's eight random axes.
     eight-axes: {recall.dimensions: 8}

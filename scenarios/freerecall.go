@@ -18,7 +18,7 @@ import (
 type FreeRecallResult = study.FreeRecall
 
 // FreeRecall fits each of a scenario's rungs to the free-recall file that is its data, and scores
-// them. It saves predictions.parquet and free-recall.json in dir. Of the options it reads Threads and Log.
+// them. It saves predictions.parquet and free-recall.json in dir. Of the options it reads Backend, Threads and Log.
 func FreeRecall(ctx context.Context, s *Scenario, dir string, options LadderOptions) (*FreeRecallResult, error) {
 	rungs, err := s.Ladder.RecallRungs(&s.Settings)
 	if err != nil {
@@ -37,7 +37,7 @@ func FreeRecall(ctx context.Context, s *Scenario, dir string, options LadderOpti
 	if err = errors.Join(err, readings.Close()); err != nil {
 		return nil, err
 	}
-	result, err := freerecall.Run(ctx, data, embeddings, rungs, freerecall.Options{Seed: s.Seed, Threads: options.Threads, Log: options.Log})
+	result, err := freerecall.Run(ctx, data, embeddings, rungs, freerecall.Options{Seed: s.Seed, Backend: options.Backend, Threads: options.Threads, Log: options.Log})
 	if err != nil {
 		return nil, err
 	}

@@ -19,26 +19,43 @@ type Spring struct {
 // ends, not where it starts. That makes it stable at any stiffness, and lets
 // attention settle on a steady topic despite its inertia.
 func (a *Attention) Step(p *Params, springs ...Spring) {
-	push, resistance := a.Velocity.Times(p.Inertia), 1.0
-	for _, s := range springs {
-		push = push.Plus(s.Stiffness, s.To.Minus(a.Position))
+	resistance, v, x := 1.0, &a.Velocity, &a.Position
+	for d := range v {
+		v[d] = num.Mul(p.Inertia, v[d]) + 0 // the sum turns −0 into 0
+	}
+	for i := range springs {
+		s := &springs[i]
+		for d := range v {
+			v[d] += num.Mul(s.Stiffness, s.To[d]-x[d])
+		}
 		resistance += s.Stiffness
 	}
-	a.Velocity = push.Times(1 / resistance)
-	if a.Velocity.Dot(a.Velocity) < 1e-30 {
-		a.Velocity = num.Vec{}
+	yield, squares := 1/resistance, 0.0
+	for d := range v {
+		v[d] = num.Mul(yield, v[d]) + 0
+		squares += num.Mul(v[d], v[d])
 	}
-	a.Position = a.Position.Plus(1, a.Velocity)
+	if squares < 1e-30 {
+		*v = num.Vec{}
+	}
+	for d := range x {
+		x[d] += v[d]
+	}
 }
 
 // Reinstate draws attention back toward where a recalled memory lies.
 func (a *Attention) Reinstate(p *Params, memory num.Vec) {
-	a.Position = a.Position.Plus(p.Reinstate, memory.Minus(a.Position))
+	for d, x := range &a.Position {
+		a.Position[d] = x + num.Mul(p.Reinstate, memory[d]-x)
+	}
 }
 
 // InContext returns where a memory lies, given its meaning and where attention was just before it.
 func (p *Params) InContext(meaning, before num.Vec) num.Vec {
-	return meaning.Plus(p.Context, before.Minus(meaning))
+	for d, x := range &meaning {
+		meaning[d] = x + num.Mul(p.Context, before[d]-x)
+	}
+	return meaning
 }
 
 // Speed is the length of attention's last step.

@@ -12,6 +12,7 @@ import (
 	"github.com/orrery/orrery/actor/num"
 	"github.com/orrery/orrery/actor/pulse"
 	"github.com/orrery/orrery/internal/params"
+	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/scenarios/freerecall"
 )
 
@@ -45,14 +46,22 @@ func TestFreeRecallIsTheGovernedActors(t *testing.T) {
 		words, handles, positions = append(words, word), append(handles, l.Hear(time.Second, word)), append(positions, position[:])
 	}
 	recalls, said := []int{15, 13, 14, 0, 1, 7, 8, 6, 3}, map[int]bool{}
-	for n, fast := range model.Chances(freerecall.PointsOf(positions), recalls) {
+	chances, err := model.Chances(freerecall.PointsOf(positions), recalls, kernels.Auto)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for n, fast := range chances {
 		s, rule := l.State(), &model.Recall
 		var own, total float64
+		sharpness := rule.Sharpness / math.Pow(float64(n), rule.Tiring)
+		if n == 0 {
+			sharpness = rule.Sharpness * rule.First
+		}
 		for place, handle := range handles {
 			id, _ := manifold.Memories.Of(s).Find(handle)
 			p := &manifold.Memories.Of(s).Points()[id]
 			d := manifold.Distance(s, num.Widen(p.Position), manifold.Slot.State(s).Position)
-			pull := math.Pow(p.Temperature(pulse.Count(s))*p.Mass(), rule.Recency) / math.Pow(model.Gravity.Softening+d*d, rule.Sharpness) *
+			pull := math.Pow(p.Temperature(pulse.Count(s))*p.Mass(), rule.Recency) / math.Pow(model.Gravity.Softening+d*d, sharpness) *
 				math.Exp(rule.Primacy*math.Pow(rule.PrimacyKept, float64(place)))
 			if !said[place] {
 				total += pull

@@ -20,7 +20,6 @@ import (
 	"github.com/orrery/orrery/kernels/internal/gpu"
 	"github.com/orrery/orrery/kernels/internal/jit"
 	"github.com/orrery/orrery/kernels/internal/plan"
-	"github.com/orrery/orrery/kernels/internal/simd"
 )
 
 // Stretch is some steps during which the inputs stay the same.
@@ -64,7 +63,7 @@ func Compile(program *formula.Program, backend kernels.Backend, steps float64) (
 		return k, k.moveTo(backend, program)
 	}
 	var err error
-	k.Backend = onProcessor(backend)
+	k.Backend = backend.OnProcessor()
 	if k.code, err = compile(program, k.Backend, false); err != nil {
 		return nil, err
 	}
@@ -79,14 +78,6 @@ func Compile(program *formula.Program, backend kernels.Backend, steps float64) (
 		}
 	}
 	return k, nil
-}
-
-// onProcessor returns the backend for the work that b leaves to the processor.
-func onProcessor(b kernels.Backend) kernels.Backend {
-	if b == kernels.Auto || b == "" || b.GPU() {
-		return kernels.Backend(simd.ISAs[len(simd.ISAs)-1].Name)
-	}
-	return b
 }
 
 func compile(program *formula.Program, backend kernels.Backend, single bool) (code, error) {

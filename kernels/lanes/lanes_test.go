@@ -151,3 +151,21 @@ func TestDerivativesAgreeWithFiniteDifferences(t *testing.T) {
 		t.Errorf("only %d derivatives other than zero were compared", compared)
 	}
 }
+
+func TestElementwiseHasTheBitsOfPackageExactAtAnyLength(t *testing.T) {
+	for _, backend := range kernels.Available() {
+		log, err := lanes.Elementwise(formula.Log, backend)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, length := range []int{0, 1, 47, 48, 101} {
+			got, want := make([]float64, length), make([]float64, length)
+			for i := range got {
+				got[i], want[i] = float64(i)/7, exact.Log(float64(i)/7)
+			}
+			if log(got); !slices.Equal(got, want) {
+				t.Errorf("on %s, the logarithms are %v, want %v", backend, got, want)
+			}
+		}
+	}
+}

@@ -16,7 +16,7 @@ type Single struct {
 
 // CompileSingle prepares a program. It runs on the processor, even if the backend is a GPU.
 func CompileSingle(program *formula.Program, backend kernels.Backend) (*Single, error) {
-	if backend = onProcessor(backend); backend.Check() != nil {
+	if backend = backend.OnProcessor(); backend.Check() != nil {
 		return nil, backend.Check()
 	}
 	code, err := compile(program, backend, true)

@@ -29,6 +29,8 @@ var knobs = []knob{
 	{"recall.recency", func(m *Model) *float64 { return &m.Recall.Recency }},
 	{"recall.primacy", func(m *Model) *float64 { return &m.Recall.Primacy }},
 	{"recall.primacy_kept", func(m *Model) *float64 { return &m.Recall.PrimacyKept }},
+	{"recall.first", func(m *Model) *float64 { return &m.Recall.First }},
+	{"recall.tiring", func(m *Model) *float64 { return &m.Recall.Tiring }},
 }
 
 // Reads reports whether a parameter can change a result.
@@ -46,19 +48,16 @@ type example struct {
 }
 
 // cost is the sum of −ln p over some lists' scored recalls, and their number.
-func (m *Model) cost(lists []example) (nats, count float64) {
+func (m *Model) cost(f functions, lists []example) (nats, count float64) {
 	longest := 0
 	for _, list := range lists {
 		longest = max(longest, len(list.Words))
 	}
-	r, chances := m.recaller(longest), []float64(nil)
+	r, chances := m.recaller(f, longest), []float64(nil)
 	for _, list := range lists {
-		chances = r.score(chances[:0], list.points, list.Recalls)
-		for _, p := range chances {
-			if !math.IsNaN(p) {
-				nats, count = nats-exact.Log(p), count+1
-			}
-		}
+		chances = slices.DeleteFunc(r.score(chances[:0], list.points, list.Recalls), math.IsNaN)
+		f.log(chances)
+		nats, count = nats-sum(chances), count+float64(len(chances))
 	}
 	return nats, count
 }
@@ -80,7 +79,7 @@ func minimise(ctx context.Context, start []float64, cost func([]float64) float64
 
 // fit returns the model under which some lists are likeliest. It searches over the logit of
 // each parameter's place in its range. A pull above 0 draws those logits toward the start's.
-func (m Model) fit(ctx context.Context, held []string, lists []example, pull float64) (_ Model, rested bool) {
+func (m Model) fit(ctx context.Context, f functions, held []string, lists []example, pull float64) (_ Model, rested bool) {
 	var free []knob
 	var ranges []params.Param
 	var start []float64
@@ -103,7 +102,7 @@ func (m Model) fit(ctx context.Context, held []string, lists []example, pull flo
 	}
 	best, rested := minimise(ctx, start, func(x []float64) float64 {
 		model := at(x)
-		nats, count := model.cost(lists)
+		nats, count := model.cost(f, lists)
 		for i := range x {
 			nats += num.Mul(pull*(x[i]-start[i]), x[i]-start[i])
 		}
@@ -120,7 +119,7 @@ var starts = []map[string]float64{
 }
 
 // bestStart fits a sample of some lists from each start, and returns the best of those fits.
-func (m Model) bestStart(ctx context.Context, held []string, lists []example) Model {
+func (m Model) bestStart(ctx context.Context, f functions, held []string, lists []example) Model {
 	const sampleSize = 100
 	var sample []example
 	for i := 0; i < len(lists); i += 1 + len(lists)/sampleSize {
@@ -134,8 +133,8 @@ func (m Model) bestStart(ctx context.Context, held []string, lists []example) Mo
 				*k.in(&model) = value
 			}
 		}
-		model, _ = model.fit(ctx, held, sample, 0.01)
-		if nats, _ := model.cost(sample); nats < least {
+		model, _ = model.fit(ctx, f, held, sample, 0.01)
+		if nats, _ := model.cost(f, sample); nats < least {
 			best, least = model, nats
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/orrery/orrery/internal/params"
+	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/kernels/exact"
 )
 
@@ -33,12 +34,13 @@ func TestTheFitRecoversAnActorAndTheControlsFindNothing(t *testing.T) {
 	truth := wide()
 	truth.Gravity.Context, truth.Gravity.Reinstate, truth.Gravity.Inertia, truth.Gravity.StimulusPull = 0.65, 0.55, 0, 0.45
 	truth.Gravity.Scale, truth.Recall.Sharpness = 0.25, 15
+	truth.Recall.First, truth.Recall.Tiring = 1, 0
 	d, embeddings := &Data{Subjects: strings.Fields("a b c d e f")}, randomDirections(200, 384, 7)
 	for i := range 240 {
 		d.Lists = append(d.Lists, List{Subject: i / 40, Words: rand.New(rand.NewPCG(1, uint64(i))).Perm(200)[:12]})
 	}
 	for i, points := range must(truth.place(d, embeddings)) {
-		recalls := truth.recaller(12).recallFreely(points, stopping{-6, 0.6}, exact.Stream(i))
+		recalls := truth.recaller(must(compileFunctions(kernels.Auto)), 12).recallFreely(points, stopping{-6, 0.6}, exact.Stream(i))
 		d.Lists[i].Recalls, d.Lists[i].Positions = recalls, make([]int64, len(recalls))
 	}
 	without, shuffled := wide(), wide()

@@ -18,6 +18,7 @@ import (
 
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/internal/testenv"
+	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/sim"
 )
 
@@ -74,9 +75,9 @@ func BenchmarkScoringBesideCymr(b *testing.B) {
 	for i, points := range must(model.place(d, randomDirections(len(d.Words), 384, 1))) {
 		lists = append(lists, example{&d.Lists[i], points})
 	}
-	began := cpuSeconds()
+	f, began := must(compileFunctions(kernels.Auto)), cpuSeconds()
 	for b.Loop() {
-		model.cost(lists)
+		model.cost(f, lists)
 	}
 	ours, theirs := float64(b.N*len(lists))/(cpuSeconds()-began), 0.0
 	askPeer(b, &theirs, "speed", d.File)
@@ -90,9 +91,12 @@ func BenchmarkLikelihoodBesideCMR(b *testing.B) {
 	people := testenv.Size(4, 126)
 	d, model := somePeople(b, people), wide()
 	model.Recall.PerPerson, model.Recall.HoldOut = true, false
-	ours := must(Run(b.Context(), d, embed(b, d), []Rung{{Model: model}}, Options{}))
+	steady := model // it has as many parameters as CMR
+	steady.Recall.First, steady.Recall.Tiring = 1, 0
+	ours := must(Run(b.Context(), d, embed(b, d), []Rung{{Model: model}, {Model: steady, Held: []string{"recall.first", "recall.tiring"}}}, Options{}))
 	var each []float64
 	askPeer(b, &each, "fit", d.File, fmt.Sprint(people))
 	b.ReportMetric(ours.Rungs[0].PerPersonNats, "nats/person")
+	b.ReportMetric(ours.Rungs[1].PerPersonNats, "steady-nats/person")
 	b.ReportMetric(floats.Sum(each)/float64(people), "cmr-nats/person")
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/kernels/exact"
 	"github.com/orrery/orrery/scenarios/internal/stats"
 )
@@ -28,7 +29,8 @@ type Rung struct {
 
 // Options say how rungs are run. Only Seed changes a result.
 type Options struct {
-	Seed    uint64    // of free recall and of shuffling
+	Seed    uint64 // of free recall and of shuffling
+	Backend kernels.Backend
 	Threads int       // zero for all cores
 	Log     io.Writer // may be nil
 }
@@ -42,12 +44,16 @@ type outcome struct {
 
 // Run fits and scores each rung, given an embedding of length 1 for each of the data's words.
 func Run(ctx context.Context, d *Data, embeddings [][]float32, rungs []Rung, o Options) (*study.FreeRecall, error) {
+	f, err := compileFunctions(o.Backend)
+	if err != nil {
+		return nil, err
+	}
 	outcomes := make([]*outcome, len(rungs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(o.Threads, runtime.GOMAXPROCS(0)))
 	for i := range rungs {
 		group.Go(func() (err error) {
-			if outcomes[i], err = rungs[i].run(ctx, d, embeddings, o.Seed); err == nil && o.Log != nil {
+			if outcomes[i], err = rungs[i].run(ctx, f, d, embeddings, o.Seed); err == nil && o.Log != nil {
 				fmt.Fprintf(o.Log, "fitted %s\n", rungs[i].Name)
 			}
 			return err
@@ -139,13 +145,13 @@ type fitted struct {
 const pullToPooled = 2
 
 // fitPeople returns the model of each subject, and the pooled one.
-func (r *Rung) fitPeople(ctx context.Context, lists []example, subjects int, o *outcome) (each []fitted, pooled Model) {
+func (r *Rung) fitPeople(ctx context.Context, f functions, lists []example, subjects int, o *outcome) (each []fitted, pooled Model) {
 	fit := func(from Model, lists []example, pull float64) fitted {
-		model, rested := from.fit(ctx, r.Held, lists, pull)
+		model, rested := from.fit(ctx, f, r.Held, lists, pull)
 		o.Unsettled += int(oneIf(!rested))
 		return fitted{model, fitStopping(ctx, lists)}
 	}
-	all := fit(r.Model.bestStart(ctx, r.Held, lists), lists, 0)
+	all := fit(r.Model.bestStart(ctx, f, r.Held, lists), lists, 0)
 	for subject := range subjects {
 		own := all
 		if p := &r.Model.Recall; p.PerPerson {
@@ -156,7 +162,7 @@ func (r *Rung) fitPeople(ctx context.Context, lists []example, subjects int, o *
 	return each, all.Model
 }
 
-func (r *Rung) run(ctx context.Context, d *Data, embeddings [][]float32, seed uint64) (*outcome, error) {
+func (r *Rung) run(ctx context.Context, f functions, d *Data, embeddings [][]float32, seed uint64) (*outcome, error) {
 	protocol, lists := &r.Model.Recall, d.Lists
 	if protocol.Shuffled {
 		lists = shuffled(lists, seed)
@@ -171,7 +177,7 @@ func (r *Rung) run(ctx context.Context, d *Data, embeddings [][]float32, seed ui
 		examples[n] = example{&lists[i], points[i]}
 	}
 	o := &outcome{RecallRung: study.RecallRung{Name: r.Name, Changes: r.Changes, HeldOut: protocol.HoldOut, PerPerson: protocol.PerPerson}, people: make([]stats.Cluster, len(d.Subjects))}
-	models, pooled := r.fitPeople(ctx, examples, len(d.Subjects), o)
+	models, pooled := r.fitPeople(ctx, f, examples, len(d.Subjects), o)
 	for _, k := range knobs {
 		o.Parameters = append(o.Parameters, study.RecallParameter{Path: k.path, Value: *k.in(&pooled), Held: slices.Contains(r.Held, k.path)})
 	}
@@ -180,7 +186,7 @@ func (r *Rung) run(ctx context.Context, d *Data, embeddings [][]float32, seed ui
 	scoredPeople := map[int]bool{}
 	for i := range lists {
 		list, model := &lists[i], &models[lists[i].Subject]
-		actor := model.recaller(len(list.Words))
+		actor := model.recaller(f, len(list.Words))
 		_, scored := slices.BinarySearch(toScore, i)
 		o.add(d, list, actor.score(nil, points[i], list.Recalls), scored)
 		if scored {
