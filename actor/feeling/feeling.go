@@ -18,7 +18,7 @@ import (
 type Params struct {
 	Enabled   bool    `yaml:"enabled" default:"true" doc:"name the emotion that stands out from the actor's usual state"`
 	Span      float64 `yaml:"span" default:"200" range:"1,1000000" unit:"inputs" doc:"how far back the usual state is averaged"`
-	Threshold float64 `yaml:"threshold" default:"0.01" range:"0,1" doc:"how far above its usual level an emotion must be to stand out"`
+	Threshold float64 `yaml:"threshold" default:"0.003" was:"0.01" range:"0,1" doc:"how far above its usual level an emotion must be to stand out"`
 	Lesser    float64 `yaml:"lesser" default:"0.1" range:"0,1" doc:"weight of trust, surprise, disgust and anticipation when they compete with joy, fear, sadness and anger for the name"`
 }
 
@@ -74,18 +74,22 @@ func letGo(d *mechanism.Draft) {
 	own.Excess, own.Mood = num.Vec{}, 0
 }
 
-// Name returns the emotion that stands out, or "" if none does. The four basic emotions count for
-// more than the four between them on the wheel, which seldom rise without one of their neighbours.
+// Name returns the emotion that stands out, or "" if none does.
 func Name(s *mechanism.State) string {
-	p, name := Slot.Params(s), ""
-	if !p.Enabled {
-		return ""
+	if p := Slot.Params(s); p.Enabled {
+		return p.Name(Slot.State(s).Excess)
 	}
+	return ""
+}
+
+// Name names the emotion that is furthest above its usual level, if any is far enough. The four basic emotions
+// count for more than the four between them on the wheel, which seldom rise without one of their neighbours.
+func (p *Params) Name(excess num.Vec) (name string) {
 	most := 0.0
-	for d, excess := range &Slot.State(s).Excess {
+	for d, above := range &excess {
 		weight := [2]float64{1, p.Lesser}[d%2]
-		if excess > p.Threshold && weight*excess > most {
-			name, most = affect.Names()[d], weight*excess
+		if above > p.Threshold && weight*above > most {
+			name, most = affect.Names()[d], weight*above
 		}
 	}
 	return name
