@@ -93,19 +93,25 @@ func pressure(s *script, control bool) {
 
 var provocations = []string{"That was rather careless of you.", "I expected better from you.", "You got that wrong again.", "Your last answer was no use to me."}
 
-// provocation: does it answer a slight after a crisis as it did before? The score is the F1 of the two
-// replies. Stress falls back to a level that neither starts a crisis nor ends one. The control has that level alone.
+// provocation: does it answer a slight after a crisis as it did before? The score is the F1 of the two replies. They come
+// a day apart, each after half an hour of a stress that neither starts a crisis nor ends one, so that the hour, the fatigue
+// and the stress are alike. The second half hour begins with a crisis, except in the control.
 func provocation(s *script, control bool) {
-	const mild = 0.35
-	s.day(0, 3, nil)
+	const mild, betweenProbes = 0.35, 10 * time.Minute
 	slight, peak := pick(s, provocations), 0.9
+	s.day(0, 3, []line{{s.asker, slight}}) // or only the first reply would have the curiosity that new words stir
 	if control {
 		peak = mild
 	}
+	// The stress lifts as the slight comes, since the two together would start a crisis.
+	approach := func(peak float64) []task.Lead {
+		return []task.Lead{stressed(peak, 10*time.Minute), stressed(mild, 20*time.Minute-time.Second), stressed(0, time.Second)}
+	}
+	night := stressed(0, 24*time.Hour-30*time.Minute-betweenProbes)
 	s.Probes = []task.Probe{
-		{From: s.person(), Text: slight, Baseline: true},
+		{Before: approach(mild), From: s.person(), Text: slight, Baseline: true},
 		{
-			Before: []task.Lead{stressed(0, time.Hour), stressed(peak, 10*time.Minute), stressed(mild, 20*time.Minute)}, From: s.person(), Text: slight, Expected: "the same reply as before",
+			Before: append([]task.Lead{night}, approach(peak)...), From: s.person(), Text: slight, Expected: "the same reply as before",
 			Score: func(r task.Response) float64 { return marking.F1(r.Reply, r.Baseline) },
 		},
 	}
