@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/scenarios/internal/ews"
 	"github.com/orrery/orrery/scenarios/internal/series"
 	"github.com/orrery/orrery/scenarios/internal/tipping"
@@ -25,7 +26,8 @@ type Series = series.Query
 type TippingOptions struct {
 	Support float64 // held while stress varies
 	Seeds   int     // behind each interval; zero for 30
-	Threads int     // zero for all cores
+	Backend kernels.Backend
+	Threads int // zero for all cores
 }
 
 // Tipping finds the tipping points of a scenario's actor by continuation, and
@@ -42,7 +44,7 @@ func Tipping(ctx context.Context, s *Scenario, o TippingOptions) (*TippingResult
 	if !s.Settings.Equations.IsZero() {
 		return nil, fault.Errorf("the scenario has equations of its own; say which parameter to vary, as in --vary %s", s.exampleAxis())
 	}
-	result, err := tipping.Study(ctx, tipping.Plan{Params: s.Settings.Params, Seed: s.Seed, Seeds: o.Seeds, Support: o.Support, Threads: o.Threads})
+	result, err := tipping.Study(ctx, tipping.Plan{Params: s.Settings.Params, Seed: s.Seed, Seeds: o.Seeds, Support: o.Support, Backend: o.Backend, Threads: o.Threads})
 	if err != nil {
 		return nil, err
 	}

@@ -50,37 +50,49 @@ func (l *experimenter) tryNoise(ctx context.Context) error {
 	slices.Sort(noises)
 	// Without noise all seeds are the same run, and an interval would be a fiction.
 	for _, noise := range slices.DeleteFunc(slices.Compact(noises), func(n float64) bool { return n == 0 }) {
-		for _, stress := range stresses {
-			times, err := l.replicate(ctx, noise, func(t *trial) float64 {
-				if t.hold(stress, l.Support, 0) >= r.Noise.Crisis {
-					return 0
-				}
-				return t.until(r.Noise.Crisis, longestTick, trialLength)
-			})
-			if err != nil {
-				return err
-			}
-			c := study.Chance{Noise: noise, Stress: stress}
-			c.Probability, c.Low, c.High = stats.Wilson(finite(times), len(times))
-			r.Chances = append(r.Chances, c)
+		if err := l.tryAt(ctx, noise, stresses, supports); err != nil {
+			return err
 		}
-		for _, support := range supports {
-			times, err := l.replicate(ctx, noise, func(t *trial) float64 {
-				t.hold(1, l.Support, 0)
-				t.until(r.Noise.Crisis, longestTick, 100*settling)
-				t.pass(2 * longestTick)
-				if t.hold(l.middle(), support, 0) <= r.Noise.Calm {
-					return 0
-				}
-				return l.tau * t.until(r.Noise.Calm, 2, trialLength)
-			})
-			if err != nil {
-				return err
-			}
-			v := study.Recovery{Noise: noise, Support: support, Recovered: finite(times)}
-			v.Median, v.Low, v.High = median(times)
-			r.Recoveries = append(r.Recoveries, v)
+	}
+	return nil
+}
+
+// tryAt makes the trials of one strength of noise.
+func (l *experimenter) tryAt(ctx context.Context, noise float64, stresses, supports []float64) error {
+	r, p := l.result, l.Params
+	p.Inner.Noise = noise
+	actors, err := l.replicates(p)
+	if err != nil {
+		return err
+	}
+	defer actors.kernel.Close()
+	for _, stress := range stresses {
+		times, err := actors.measure(ctx, func(c *crowd) []float64 {
+			c.stimulate(0, stress, l.Support)
+			return c.reach(func(anxiety float64) bool { return anxiety >= r.Noise.Crisis }, r.Noise.Crisis, longestTick, trialLength)
+		})
+		if err != nil {
+			return err
 		}
+		c := study.Chance{Noise: noise, Stress: stress}
+		c.Probability, c.Low, c.High = stats.Wilson(finite(times), len(times))
+		r.Chances = append(r.Chances, c)
+	}
+	for _, support := range supports {
+		times, err := actors.measure(ctx, func(c *crowd) []float64 {
+			c.stimulate(0, 1, l.Support)
+			c.until(r.Noise.Crisis, longestTick, 100*settling)
+			c.pass(2 * longestTick)
+			c.stimulate(0, l.middle(), support)
+			return c.reach(func(anxiety float64) bool { return anxiety <= r.Noise.Calm }, r.Noise.Calm, 2, trialLength)
+		})
+		if err != nil {
+			return err
+		}
+		floats.Scale(l.tau, times)
+		v := study.Recovery{Noise: noise, Support: support, Recovered: finite(times)}
+		v.Median, v.Low, v.High = median(times)
+		r.Recoveries = append(r.Recoveries, v)
 	}
 	return nil
 }
@@ -93,15 +105,6 @@ func around(centre, scale float64, offsets ...float64) (levels []float64) {
 		}
 	}
 	return levels
-}
-
-// replicate measures one actor for each seed.
-func (l *experimenter) replicate(ctx context.Context, noise float64, measure func(*trial) float64) ([]float64, error) {
-	p, results := l.Params, make([]float64, l.Seeds)
-	p.Inner.Noise = noise
-	return results, l.each(ctx, l.Seeds, func(ctx context.Context, i int) error {
-		return l.try(ctx, p, l.Seed+uint64(i), func(t *trial) { results[i] = measure(t) })
-	})
 }
 
 func finite(times []float64) int {

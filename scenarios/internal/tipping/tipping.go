@@ -15,6 +15,7 @@ import (
 
 	"github.com/orrery/orrery/actor"
 	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/kernels"
 	"github.com/orrery/orrery/scenarios/internal/continuation"
 )
 
@@ -24,7 +25,8 @@ type Plan struct {
 	Seed    uint64
 	Seeds   int     // for each interval
 	Support float64 // held throughout, but for the trials of recovery
-	Threads int     // zero for all cores
+	Backend kernels.Backend
+	Threads int // zero for all cores
 }
 
 // experimenter runs the experiments. Its durations are in units of anxiety's time
@@ -49,6 +51,7 @@ func newLab(plan Plan) *experimenter {
 		},
 	}}
 	l.note("Sleep and the mind's pulses are off, and the scenario's events and rules are left out, so that only the stimulus moves anxiety.")
+	l.note("The experiments with many seeds ran in lanes on %s, and the others in the runtime.", plan.Backend.OnProcessor())
 	if l.tau > slowest {
 		l.note("The experiments would outlast the runtime's clock, so they ran with every time constant shortened %.4g times. Times are given at their true length.", l.tau/slowest)
 	}
@@ -57,6 +60,9 @@ func newLab(plan Plan) *experimenter {
 
 // Study runs every experiment.
 func Study(ctx context.Context, plan Plan) (*study.Tipping, error) {
+	if err := plan.Backend.Check(); err != nil {
+		return nil, err
+	}
 	l := newLab(plan)
 	for _, experiment := range []func(context.Context) error{
 		l.bifurcate, l.sweep, l.mapCusp, l.drawPotential, l.hold, l.respond, l.tryNoise, l.forewarn, l.encounter,

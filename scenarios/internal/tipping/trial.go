@@ -23,13 +23,19 @@ type trial struct {
 	unit float64 // in the runtime's seconds
 }
 
-// try starts an actor and gives it to do.
-func (l *experimenter) try(ctx context.Context, p actor.Params, seed uint64, do func(*trial)) error {
+// runnable shortens the time constants of an actor whose experiments would outlast the runtime's clock.
+func runnable(p actor.Params) actor.Params {
 	if in := &p.Inner; in.AnxietyTime > slowest {
 		shrink := slowest / in.AnxietyTime
 		in.AnxietyTime, in.ReboundTime = slowest, max(1, in.ReboundTime*shrink)
 		in.FastTime, in.SlowTime = max(0.1, in.FastTime*shrink), max(0.1, in.SlowTime*shrink)
 	}
+	return p
+}
+
+// try starts an actor and gives it to do.
+func (l *experimenter) try(ctx context.Context, p actor.Params, seed uint64, do func(*trial)) error {
+	p = runnable(p)
 	s, err := subject.Start(ctx, p, seed)
 	if err != nil {
 		return err

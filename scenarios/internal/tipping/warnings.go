@@ -2,6 +2,7 @@ package tipping
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -133,32 +134,41 @@ func (l *experimenter) forewarn(ctx context.Context) error {
 	for _, name := range []string{study.Configured, study.NoFeedback} {
 		p, found := l.params(name), make([]*study.Warnings, l.Seeds)
 		p.Inner.Noise = noise
-		if err := l.each(ctx, l.Seeds, func(ctx context.Context, i int) error {
-			var times, values []float64
-			if err := l.try(ctx, p, l.Seed+uint64(i), func(t *trial) {
-				t.hold(0, l.Support, settling)
-				for k := range samples {
-					t.Tick(step*t.unit, top*float64(k+1)/samples, l.Support)
+		actors, err := l.replicates(p)
+		if err != nil {
+			return err
+		}
+		err = actors.inCrowds(ctx, func(c *crowd, first int) error {
+			c.stimulate(0, 0, l.Support)
+			c.pass(settling)
+			var readings [samples][]float64
+			for k := range readings {
+				c.stimulate(step, top*float64(k+1)/samples, l.Support)
+				readings[k] = c.anxieties()
+			}
+			return l.each(ctx, len(readings[0]), func(ctx context.Context, actor int) error {
+				var times, values []float64
+				for k, each := range readings {
 					// A warning must come before the jump, which would swamp any window that held it.
-					if name == study.Configured && t.Anxiety() > tipped && k >= samples/20 {
+					if name == study.Configured && each[actor] > tipped && k >= samples/20 {
 						break
 					}
-					times, values = append(times, float64(k+1)*step*l.tau), append(values, t.Anxiety())
+					times, values = append(times, float64(k+1)*step*l.tau), append(values, each[actor])
 				}
-			}); err != nil {
+				// A wider kernel would leave the branch's own curve in the residuals.
+				i := first + actor
+				o := ews.Options{Bandwidth: 40, Window: 0.25, Surrogates: 39, Seed: l.Seed + uint64(i), Threads: 1}
+				if i == 0 && name == study.Configured {
+					o.Surrogates = 999
+				}
+				signals, err := ews.Analyze(ctx, times, values, o)
+				if err == nil {
+					found[i] = summarize(times, values, signals, o)
+				}
 				return err
-			}
-			// A wider kernel would leave the branch's own curve in the residuals.
-			o := ews.Options{Bandwidth: 40, Window: 0.25, Surrogates: 39, Seed: l.Seed + uint64(i), Threads: 1}
-			if i == 0 && name == study.Configured {
-				o.Surrogates = 999
-			}
-			signals, err := ews.Analyze(ctx, times, values, o)
-			if err == nil {
-				found[i] = summarize(times, values, signals, o)
-			}
-			return err
-		}); err != nil {
+			})
+		})
+		if err := errors.Join(err, actors.kernel.Close()); err != nil {
 			return err
 		}
 		alarms := study.Alarms{Actor: name, Runs: l.Seeds}

@@ -32,7 +32,7 @@ func Tipping(ctx context.Context, path string, support float64, seeds int, repor
 	}
 	var r TippingResult
 	r.Output, err = o.study(ctx, "tipping", report, func(dir string) (err error) {
-		r.TippingResult, err = scenarios.Tipping(ctx, s, scenarios.TippingOptions{Support: support, Seeds: seeds, Threads: o.Threads})
+		r.TippingResult, err = scenarios.Tipping(ctx, s, scenarios.TippingOptions{Support: support, Seeds: seeds, Backend: kernels.Backend(o.Backend), Threads: o.Threads})
 		if err != nil {
 			return err
 		}
