@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -59,7 +60,7 @@ func printFit(w io.Writer, r *app.FitResult) {
 	for _, s := range r.Scores {
 		fmt.Fprintf(w, "  %-28s %10.4g %10.4g\n", s.Model, s.Training, s.HeldOut)
 	}
-	fmt.Fprintln(w)
+	fmt.Fprintf(w, "  These are root mean squared errors in %s, on its scale from 0 to 1.\n\n", plain(r.Column))
 	for _, e := range r.Parameters {
 		printParameter(w, e, study.Undefined())
 	}
@@ -74,15 +75,14 @@ func printFit(w io.Writer, r *app.FitResult) {
 }
 
 func printParameter(w io.Writer, e study.Estimate, spread study.Number) {
-	fmt.Fprintf(w, "  %-28s %10.5g", e.Path, e.Value)
+	fmt.Fprintf(w, "  %-28s %10.5g", plain(e.Path), e.Value)
 	if e.Error.Defined() {
 		fmt.Fprintf(w, " ± %.3g", e.Error)
 	}
-	if e.Unit != "" {
-		fmt.Fprint(w, " ", e.Unit)
-	}
+	unit := strings.TrimRight(" "+e.Unit, " ")
+	fmt.Fprint(w, unit)
 	if spread.Defined() {
-		fmt.Fprintf(w, ", and %.3g between people", spread)
+		fmt.Fprintf(w, ", and %.3g%s between people", spread, unit)
 	}
 	if e.Status != "fitted" {
 		fmt.Fprintf(w, " (%s)", e.Status)
@@ -98,7 +98,7 @@ func printGroupFit(w io.Writer, r *app.GroupFitResult) {
 		}
 		fmt.Fprintf(w, "  %-28s %10.4g %10.4g\n", s.Model, s.Training, s.HeldOut)
 	}
-	fmt.Fprintln(w)
+	fmt.Fprint(w, "  These are root mean squared errors, in the file's units.\n\n")
 	for _, e := range r.Parameters {
 		printParameter(w, e.Estimate, e.Spread)
 	}

@@ -34,11 +34,11 @@ func GroupFit(f *study.GroupFit) *Report {
 		scores.Rows = append(scores.Rows, []string{s.Column, s.Model, fmt.Sprintf("%.4g", s.Training), fmt.Sprintf("%.4g", s.HeldOut), orBlank(s.Lead, "%+.1f")})
 	}
 	estimates := chart.Table{
-		Title: "Parameters", Columns: []string{"Parameter", "Start", "Fitted", "Standard error", "Between people", "Status"},
+		Title: "Parameters", Columns: []string{"Parameter", "Start", "Fitted", "Standard error", "Between people", "Unit", "Status"},
 		Caption: "A trust is the share of each error by which a variable is then corrected. The fitted values are in scenario.yaml.",
 	}
 	for _, e := range f.Parameters {
-		estimates.Rows = append(estimates.Rows, []string{e.Path, fmt.Sprintf("%.5g", e.Start), fmt.Sprintf("%.5g", e.Value), orBlank(e.Error, "%.3g"), orBlank(e.Spread, "%.3g"), e.Status})
+		estimates.Rows = append(estimates.Rows, []string{e.Path, fmt.Sprintf("%.5g", e.Start), fmt.Sprintf("%.5g", e.Value), orBlank(e.Error, "%.3g"), orBlank(e.Spread, "%.3g"), e.Unit, e.Status})
 	}
 	r.Add(scores, estimates, chart.Heading("The series"))
 

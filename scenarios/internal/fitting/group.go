@@ -13,6 +13,7 @@ import (
 	"github.com/orrery/orrery/internal/fault"
 	"github.com/orrery/orrery/internal/params"
 	"github.com/orrery/orrery/internal/trace/study"
+	"github.com/orrery/orrery/internal/wording"
 	"github.com/orrery/orrery/kernels/equations"
 	"github.com/orrery/orrery/scenarios/internal/calibrate"
 	"github.com/orrery/orrery/scenarios/internal/series"
@@ -99,12 +100,13 @@ func (p *panel) chooseFree(start *actor.Params) error {
 		case !tells || slices.ContainsFunc(p.Free, func(free tracking.Parameter) bool { return free.Path == path }):
 			continue
 		}
-		free := tracking.Parameter{Path: path, Slot: slot, Start: p.Frame[slot], Low: declared.Min, High: declared.Max}
+		free := tracking.Parameter{Path: path, Slot: slot, Start: p.Frame[slot], Low: declared.Min, High: declared.Max, Unit: declared.Unit}
 		if median := gaps[len(gaps)/2]; declared.Unit == "s" {
 			free.IsTime, free.Guesses = true, []float64{median, 15 * median, 3 * median}
 		} else if free.Start > 0 && slices.ContainsFunc(m.Source.Variables, func(v equations.Variable) bool { return "equations."+strings.TrimSpace(v.Time) == path }) {
 			unit, step, _ := m.Source.Times()
 			free.IsTime, free.Low, free.High = true, min(free.Start, step/unit), free.Start*1e4
+			free.Unit = strings.TrimPrefix("× "+wording.Duration(unit), "× 1 ")
 		}
 		p.Free = append(p.Free, free)
 	}
@@ -118,7 +120,7 @@ func (p *panel) chooseFree(start *actor.Params) error {
 func (p *panel) describe(r *study.GroupFit, fit *tracking.Fit) {
 	var loose []string
 	for i, free := range fit.Parameters {
-		e := study.GroupEstimate{Estimate: study.Estimate{Path: free.Path, Start: free.Start, Value: fit.Values[i], Error: study.Number(fit.Errors[i]), Status: "fitted"}, Spread: study.Undefined()}
+		e := study.GroupEstimate{Estimate: study.Estimate{Path: free.Path, Unit: free.Unit, Start: free.Start, Value: fit.Values[i], Error: study.Number(fit.Errors[i]), Status: "fitted"}, Spread: study.Undefined()}
 		if fit.Spreads != nil && !free.Shared {
 			e.Spread = study.Number(fit.Spreads[i])
 		}

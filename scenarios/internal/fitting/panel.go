@@ -135,7 +135,7 @@ func (p *panel) chooseObserved() error {
 		} else if slices.ContainsFunc(p.Observed, func(o tracking.Observed) bool { return o.Name == name }) {
 			return fault.Errorf("--column: two columns measure %s; give it one", name)
 		}
-		p.Observed = append(p.Observed, tracking.Observed{Name: name, Value: value})
+		p.Observed = append(p.Observed, tracking.Observed{Name: name, Column: strings.TrimSpace(column), Value: value})
 		p.columns = append(p.columns, measured{name: strings.TrimSpace(column), high: 1, isLevel: value.Op == formula.Slot && !m.IsOwn(int(value.Word))})
 	}
 	return nil

@@ -98,11 +98,11 @@ func (f *filter) correction(state, predicted, observations []int, fresh func() i
 	for i, o := range f.Observed {
 		miss, later, first := g.Slot(observations[3*i]).Sub(g.Slot(predicted[i])), g.Slot(observations[3*i+1]), g.Slot(observations[3*i+2])
 		if slot := int(o.Value.Word); o.Value.Op == formula.Slot && slices.Contains(state, slot) {
-			move(slot, miss.Mul(first.Add(later.Mul(share(Parameter{Path: "trust." + o.Name, Start: 0.8, High: 1, Guesses: []float64{1, 0.3, 0.6}})))))
+			move(slot, miss.Mul(first.Add(later.Mul(share(Parameter{Path: "trust." + o.Column, Start: 0.8, High: 1, Guesses: []float64{1, 0.3, 0.6}})))))
 			first = g.Number(0)
 		}
 		for _, slot := range hidden {
-			p := Parameter{Path: "trust." + m.Name(slot) + "." + o.Name, Low: -10, High: 10, Guesses: []float64{0}, Shared: true}
+			p := Parameter{Path: "trust." + m.Name(slot) + "." + o.Column, Low: -10, High: 10, Guesses: []float64{0}, Shared: true}
 			by := miss.Mul(first.Add(later))
 			// A variable that is a part of the observed term takes a share of the error, and so never adds to it.
 			if slope := g.Derivative(map[int]*formula.Node{slot: g.Number(1)})(o.Value); slope.Op == formula.Constant && !slope.Is(0) {

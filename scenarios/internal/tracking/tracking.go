@@ -34,7 +34,8 @@ type Problem struct {
 
 // Observed is what a column of the series measures.
 type Observed struct {
-	Name   string
+	Name   string // of the variable or term
+	Column string // that measures it
 	Value  *formula.Node
 	Spread float64 // its errors are measured in this
 }
@@ -44,7 +45,8 @@ type Parameter struct {
 	Path             string
 	Slot             int
 	Start, Low, High float64
-	IsTime           bool // it is a length of time, and so is fitted by its logarithm
+	IsTime           bool   // it is a length of time, and so is fitted by its logarithm
+	Unit             string // of a time, for its readers
 	Guesses          []float64
 	Shared           bool // all people have the pooled value
 }
