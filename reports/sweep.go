@@ -98,11 +98,13 @@ type binned struct {
 }
 
 func bin(axis trace.Axis, grid bool) binned {
-	b := binned{axis: chart.Axis{Title: axis.Path, Log: axis.Log}}
+	b := binned{axis: chart.Axis{Title: axis.Path, Log: axis.Log}, of: make([]int, 0, len(axis.Values))}
 	if axis.Unit != "" {
 		b.axis.Title += " (" + axis.Unit + ")"
 	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(axis.Values)))
+	distinct := slices.Clone(axis.Values)
+	slices.Sort(distinct)
+	distinct = slices.Compact(distinct)
 	if axis.Switch && len(distinct) == 2 {
 		b.axis.Categories = []string{"false", "true"}
 	}

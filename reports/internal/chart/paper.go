@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"bytes"
 	"image"
 	"io"
 	"math"
@@ -37,11 +36,12 @@ func (f Figure) Save(base string) error {
 		extension string
 		write     func(io.Writer) error
 	}{{".svg", f.SVG}, {".png", f.PNG}, {".csv", f.CSV}} {
-		var file bytes.Buffer
-		if err := form.write(&file); err != nil {
+		file, err := draft.Create(base + form.extension)
+		if err != nil {
 			return err
 		}
-		if err := draft.Write(base+form.extension, file.Bytes()); err != nil {
+		// The data of a large map is written as it is made, since it can be larger than all else in memory.
+		if err := file.Finish(form.write(file)); err != nil {
 			return err
 		}
 	}
