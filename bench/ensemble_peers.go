@@ -31,11 +31,12 @@ func askEnsemblePeers(ctx context.Context, e *scenarios.Ensemble, ours *scenario
 	name := strings.TrimSuffix(ours.Table.Metrics[0].Name, "_final")
 	measured, _ := m.Variable(name)
 	wanted := m.State()
-	if !slices.Contains(wanted, measured) {
+	switch {
+	case !slices.Contains(wanted, measured):
 		return nil, fault.Errorf("the peers are compared on the first thing measured, and %s is not a variable; measure one first", name)
-	} else if !slices.Contains(e.Cell, measured) {
+	case !slices.Contains(e.Cell, measured):
 		return nil, fault.Errorf("the peers are compared on the first thing measured, and %s is the same in every cell; measure another first", name)
-	} else if len(m.Source.Variables) > 0 {
+	case len(m.Source.Variables) > 0:
 		wanted = append(slices.DeleteFunc(wanted, func(slot int) bool { return !m.IsOwn(slot) }), measured)
 	}
 	stages := formula.Needed(e.Stages, wanted...)

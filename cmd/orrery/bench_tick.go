@@ -35,9 +35,9 @@ func benchTickCommand() *cobra.Command {
 		return flags.print(map[string]any{"results": rows}, func(w io.Writer) {
 			for _, row := range rows {
 				unit := map[string]string{"run": "ticks", "quiet": "memories", "sweep": "cells"}[row.Op]
-				fmt.Fprintf(w, "%-5s %8d %-8s %7.2f µs a tick", row.Op, row.N, unit, row.Seconds*1e6)
+				fmt.Fprintf(w, "%-5s %8d %-8s %7.4g µs a tick", row.Op, row.N, unit, row.Seconds*1e6)
 				if row.Against != "" {
-					fmt.Fprintf(w, "   with %s %.2f µs, %.2f times as long", row.Against, row.OtherSeconds*1e6, row.Ratio)
+					fmt.Fprintf(w, "   with %s %.4g µs, %.2f times as long", row.Against, row.OtherSeconds*1e6, row.Ratio)
 				}
 				if row.Difference != nil {
 					fmt.Fprintf(w, "   outputs within %.0e", *row.Difference)

@@ -50,20 +50,21 @@ func Load(dims int, positions, weights []float32, threads int) Forest {
 
 // scaffold returns the root of the shallowest tree that has so many empty leaves.
 func (f *Forest) scaffold(leaves int) handle {
-	height := int32(0)
-	for room := fanout; room < leaves; room *= fanout {
+	height, room := int32(0), 1
+	for ; room*fanout < leaves; room *= fanout {
 		height++
 	}
-	return f.subtree(height, leaves)
+	return f.subtree(height, room, leaves)
 }
 
-func (f *Forest) subtree(height int32, leaves int) handle {
-	h, room := f.newNode(height), 1<<(4*height) // of one child
+// subtree makes a node with so many leaves beneath it, where each child has room for some number of them.
+func (f *Forest) subtree(height int32, room, leaves int) handle {
+	h := f.newNode(height)
 	for i, kids := 0, (leaves+room-1)/room; i < kids; i++ {
 		if height == 0 {
 			f.adopt(h, i, f.leaves.take(), 0)
 		} else {
-			f.adopt(h, i, f.subtree(height-1, leaves*(i+1)/kids-leaves*i/kids), 0)
+			f.adopt(h, i, f.subtree(height-1, room/fanout, leaves*(i+1)/kids-leaves*i/kids), 0)
 		}
 	}
 	return h
