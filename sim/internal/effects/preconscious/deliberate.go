@@ -73,7 +73,7 @@ func Search(ctx context.Context, s *mechanism.State, texts *host.Texts, store *m
 	limit, look := cmp.Or(wanted.Most, query.Limit), host.Verbatim(texts.Store, s)
 	query.Limit = memory.WithSpares(int64(query.Limit))
 	answer, err := store.Ask(ctx, s, query)
-	counts := map[mind.Kind]int{}
+	counts, weighed := map[mind.Kind]int{}, wanted.Beliefs && prose.MoodOf(query.Text, text.Words(query.Text)).Question
 	for _, item := range answer.Items {
 		c := Candidate{Handle: content.HandleOf(item.Key), Element: item.ID}
 		if c.Handle > texts.Len() {
@@ -86,7 +86,7 @@ func Search(ctx context.Context, s *mechanism.State, texts *host.Texts, store *m
 			if c.Handle == 0 {
 				c.Text, c.From = item.Text, item.From
 			}
-			if item.Bears && wanted.Beliefs {
+			if item.Bears && weighed {
 				c.Status = mind.Bears
 			}
 			if item.Note != "" && wanted.Beliefs { // only beliefs can tell that
@@ -112,7 +112,7 @@ func Search(ctx context.Context, s *mechanism.State, texts *host.Texts, store *m
 			counts[c.Kind]++
 		}
 	}
-	if wanted.Beliefs && counts[mind.Belief] == 0 && prose.MoodOf(query.Text, text.Words(query.Text)).Question {
+	if weighed && counts[mind.Belief] == 0 {
 		found = append(found, Candidate{Item: mind.Item{Kind: mind.Belief, Text: mind.NoBelief, Status: string(answer.Status), Via: manifold.ViaNexus}})
 	}
 	return found, cmp.Or(err, look.Err)
