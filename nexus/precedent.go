@@ -46,7 +46,7 @@ func (n *Nexus) SkillOrigin(ctx context.Context, skill string) (key string, err 
 			return err
 		}
 		var item Item
-		err = (&recall{v: v}).compiledFrom(&item, e)
+		err = (&recall{v: v, intakes: map[store.ID]intakeRow{}}).compiledFrom(&item, e)
 		key = item.Key
 		return err
 	})
