@@ -209,3 +209,14 @@ func TestNoCharacterInANameBreaksSVGOrCSV(t *testing.T) {
 		t.Errorf("the CSV is %q", text)
 	}
 }
+
+func TestAMapOfAMillionCellsLeavesItsPageLight(t *testing.T) {
+	heat := &Heat{Values: make([]float64, 1<<20)}
+	for i := range 1 << 10 {
+		heat.X, heat.Y = append(heat.X, float64(i)), append(heat.Y, float64(i))
+	}
+	page, written := &Page{Blocks: []Block{Figure{X: Axis{Title: "x"}, Y: Axis{Title: "y"}, Heat: heat}}}, &bytes.Buffer{}
+	if must(t, page.Write(written, []byte("echarts"))); written.Len() > 1<<19 {
+		t.Errorf("the page has %d bytes", written.Len())
+	}
+}

@@ -139,7 +139,10 @@ func (f *Figure) live() (liveFigure, error) {
 	)
 	live.Option = c.JSON()
 	var err error
-	if live.CSV, err = f.packedCSV(); err == nil && f.Heat != nil {
+	if f.Heat == nil || len(f.Heat.Values) <= maxHoverCells { // the data of a larger map is in figures/ alone
+		live.CSV, err = f.packedCSV()
+	}
+	if err == nil && f.Heat != nil {
 		live.Heat, err = f.Heat.live(f.X, f.Y)
 	}
 	return live, err

@@ -2,7 +2,7 @@
 
 function addSaving(plot) {
   const name = (plot.element.ariaLabel || "chart").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
-  const buttons = Object.entries({ SVG: svgOf, PNG: pngOf, CSV: csvOf }).map(([format, write]) => {
+  const buttons = Object.entries({ SVG: svgOf, PNG: pngOf, ...(plot.figure.csv && { CSV: csvOf }) }).map(([format, write]) => {
     const save = async () => Object.assign(make("a"), { href: await write(plot), download: `${name}.${format.toLowerCase()}` }).click();
     return Object.assign(make("button", "", format), { onclick: save, ariaLabel: `Save ${plot.element.ariaLabel} as ${format}` });
   });
