@@ -81,14 +81,22 @@ func (h *Heat) picture(x, y Axis) *image.NRGBA {
 	picture := image.NewNRGBA(image.Rect(0, 0, len(columns), len(rows)))
 	low, high := h.scale()
 	for py, j := range rows {
+		if at := picture.PixOffset(0, len(rows)-1-py); py > 0 && j == rows[py-1] {
+			copy(picture.Pix[at:][:picture.Stride], picture.Pix[at+picture.Stride:])
+			continue
+		}
+		var c color.NRGBA
 		for px, i := range columns {
-			var c color.NRGBA
 			switch v := h.Values[j*len(h.X)+i]; {
+			case px > 0 && i == columns[px-1]:
 			case !finite(v):
+				c = color.NRGBA{}
 			case h.Classes == nil:
 				c = shade((v - low) / (high - low))
 			case v >= 0 && v < float64(len(h.Classes)):
 				c = classColor(int(v))
+			default:
+				c = color.NRGBA{}
 			}
 			picture.SetNRGBA(px, len(rows)-1-py, c)
 		}

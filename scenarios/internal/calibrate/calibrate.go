@@ -20,6 +20,8 @@ type Problem struct {
 
 	Actor actor.Params // where the descent starts, and what is not free stays
 	Free  []Param      // beside Trust, which always is
+
+	Threads int // zero for all cores
 }
 
 // Fit is the best of several descents.
@@ -50,13 +52,9 @@ func Solve(ctx context.Context, problem Problem) (*Fit, error) {
 	whole, training := newModel(problem, g), newModel(problem, g)
 	training.Data = problem.head(problem.Training)
 
-	var descents []descent
-	for _, start := range training.starts() {
-		d, err := training.descend(ctx, start, free)
-		if err != nil {
-			return nil, err
-		}
-		descents = append(descents, d)
+	descents, err := training.descendFromEach(ctx, training.starts(), free)
+	if err != nil {
+		return nil, err
 	}
 	best := descents[0]
 	for _, d := range descents {

@@ -1,10 +1,13 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/optimize"
 )
@@ -64,6 +67,25 @@ func (d *descent) Record(at *optimize.Location, op optimize.Operation, _ *optimi
 		d.losses = append(d.losses, at.F)
 	}
 	return nil
+}
+
+// descendFromEach makes the descents side by side, each on a graph of its own.
+func (m *model) descendFromEach(ctx context.Context, starts []Params, free []Param) ([]descent, error) {
+	descents := make([]descent, len(starts))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(m.Threads, runtime.GOMAXPROCS(0)))
+	for i, start := range starts {
+		group.Go(func() (err error) {
+			own := *m
+			if own.graph, err = newGraph(); err != nil {
+				return err
+			}
+			defer own.graph.machine.Close()
+			descents[i], err = own.descend(ctx, start, free)
+			return err
+		})
+	}
+	return descents, group.Wait()
 }
 
 // descend fits the free parameters from start, again with new counts of substeps

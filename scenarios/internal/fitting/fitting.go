@@ -45,7 +45,7 @@ func Fit(ctx context.Context, start actor.Params, plan Plan) (*study.Fit, actor.
 	if err != nil {
 		return nil, start, err
 	}
-	problem := calibrate.Problem{Data: o.data, Training: o.training, Actor: start}
+	problem := calibrate.Problem{Data: o.data, Training: o.training, Actor: start, Threads: plan.Threads}
 	held := map[calibrate.Param]string{}
 	for param, input := range map[calibrate.Param][]float64{calibrate.StressGain: o.data.Stress, calibrate.SupportGain: o.data.Support} {
 		if constant(input[:o.training-1]) {

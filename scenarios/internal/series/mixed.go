@@ -43,7 +43,7 @@ func (t *sheet) refuseMixedSeries(times []float64) error {
 		// column that labels each time's rows alike tells series apart.
 		inOrder := min(rises, falls) == 0
 		if against == 0 && (!inOrder || repeated == 0 && 2*(rises+falls+1)*len(groups) <= 3*len(cells)) {
-			return t.Table.Fault(0, "the table holds %d series, told apart by column %q; choose one, as in --where %q, or give --pool to read them as one",
+			return t.Table.Fault(0, "the table holds %d series, told apart by column %q; choose one, as in --where %q, take each by itself with --by, or give --pool to read them as one",
 				len(groups), name, name+"="+cells[0])
 		}
 	}

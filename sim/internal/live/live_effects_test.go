@@ -199,7 +199,7 @@ func TestAKillLosesNoCountOfAModelsUseAndItsFailureIsShown(t *testing.T) {
 func TestARunThatItsBudgetStoppedIsNotCalledFinishedLater(t *testing.T) {
 	server := chattest.Serve(t, "openai", chattest.Script(chattest.Answer{Text: "Hm."}))
 	c := simtest.Converse(t, simtest.TalkSetup(t, append(server.Set(chat.Main), "models.cache=false", "models.budget.calls=1")...), sim.Options{}, simtest.Talk("One.", "Two."))
-	if _, fork := simtest.Forked(t, c.Dir, 0, "models.budget.calls=0"); !strings.Contains(strings.Join(fork.Notices, "\n"), "only as far as event 1") {
+	if _, fork := simtest.Forked(t, c.Dir, 0, "models.budget.calls=0"); !strings.Contains(strings.Join(fork.Notices, "\n"), "only as far as its journal") {
 		t.Errorf("the fork's notices: %q", fork.Notices)
 	}
 	if after := simtest.Must(sim.Amend(t.Context(), c.Dir, sim.Options{}, func(*sim.Engine) error { return nil })); after.Status != sim.Stopped {

@@ -72,7 +72,7 @@ func Fork(ctx context.Context, parent, dir string, branch Branch, options engine
 		options.Notices = append(options.Notices, fmt.Sprintf("the parent's reflexes were %q; the fork goes on with the built-in ones", name))
 	}
 	if parent := a.Manifest; parent.Status != record.Finished && !parent.Live {
-		options.Notices = append(options.Notices, fmt.Sprintf("the parent's status is %q, so the fork goes only as far as event %d; run the scenario again for the rest", parent.Status, parent.Events))
+		options.Notices = append(options.Notices, fmt.Sprintf("the parent's status is %q, so the fork goes only as far as its journal does; run the scenario again for the rest", parent.Status))
 	}
 	options.Experiment = true
 	if !a.Recomputable() {
@@ -253,7 +253,9 @@ func (f *fork) diverge(ctx context.Context) error {
 	if err == nil {
 		err = f.closeReviews(ctx, end)
 	}
-	if f.erased > 0 {
+	if f.parent.Survey.Erased > 0 && f.erased == 0 && e.State().Clock.Tick > f.branch.At {
+		m.Notices = append(m.Notices, "some of the parent's past has been erased, and the fork's actor cannot recall it, so it may go on otherwise than its parent did")
+	} else if f.erased > 0 {
 		m.Notices = append(m.Notices, fmt.Sprintf("%d of the parent's later events had been erased, and were left out", f.erased))
 	}
 	if e.State().Clock.Tick == f.branch.At && len(m.Parent.Changes) > 0 {

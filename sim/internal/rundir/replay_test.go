@@ -71,10 +71,13 @@ func records(data []byte) (all [][]byte) {
 
 // stepsIn returns the steps of a record, each after its length, or nil if it is of another type.
 func stepsIn(record []byte) []byte {
-	if record[logfile.Header] != 'Z' {
-		return nil
+	switch body := record[logfile.Header:]; body[0] {
+	case 'P':
+		return body[1:]
+	case 'Z':
+		return simtest.Must(compress.AppendPlain(nil, body[1:]))
 	}
-	return simtest.Must(compress.AppendPlain(nil, record[logfile.Header+1:]))
+	return nil
 }
 
 func recordOf(steps []byte) []byte { return logfile.Append(nil, compress.Append([]byte{'Z'}, steps)) }

@@ -251,6 +251,9 @@ func (r *Reader) record() (*Step, error) {
 	switch {
 	case body[0] == stepRecord:
 		return r.readStep(body[1:])
+	case body[0] == plainRecord:
+		r.steps = cursor{rest: body[1:]}
+		return nil, nil
 	case body[0] == stepsRecord:
 		if r.plain, err = compress.AppendPlain(r.plain[:0], body[1:]); err != nil {
 			return nil, r.Damage("%v", err)

@@ -25,6 +25,7 @@ const (
 	wholeRecord   = 'W' // a checkpoint, compressed
 	changesRecord = 'D' // one that stands on the checkpoint before
 	stepsRecord   = 'Z' // steps, compressed together
+	plainRecord   = 'P' // steps as they are
 	sealRecord    = 'S' // JSON
 
 	// Version 1 has these in place of the compressed ones.

@@ -42,15 +42,22 @@ func (s *segment) put(records []byte) {
 	s.err = s.file.Write(records)
 }
 
+// Much of a step that is shorter than this is its World's id. Compressing it would take longer than the tick did.
+const shortStep = 192
+
 // startSteps begins to add some steps as one record. It keeps them, and returns an empty buffer.
-func (s *segment) startSteps(steps []byte) ([]byte, error) {
+func (s *segment) startSteps(steps []byte, count int) ([]byte, error) {
 	if err := s.wait(); err != nil || len(steps) == 0 {
 		return steps[:0], err
 	}
 	spent := s.steps
 	s.steps = steps
 	s.busy.Go(func() {
-		s.record = compress.Append(append(logfile.Begin(s.record[:0]), stepsRecord), steps)
+		if s.record = logfile.Begin(s.record[:0]); len(steps) < count*shortStep {
+			s.record = append(append(s.record, plainRecord), steps...)
+		} else {
+			s.record = compress.Append(append(s.record, stepsRecord), steps)
+		}
 		logfile.End(s.record, 0)
 		s.put(s.record)
 	})

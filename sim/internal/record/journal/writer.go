@@ -30,6 +30,7 @@ type Writer struct {
 	fs      logfile.FS
 	segment *segment
 	steps   []byte // not yet given to the segment, each after its length
+	count   int    // of those
 	room    int    // left in this segment
 	minimum int
 
@@ -87,7 +88,7 @@ func (w *Writer) Write(s *Step) error {
 	start := len(w.steps)
 	w.steps = w.Names.appendStep(append(w.steps, 0, 0, 0, 0), s)
 	binary.LittleEndian.PutUint32(w.steps[start:], uint32(len(w.steps)-start-4))
-	w.room -= len(w.steps) - start
+	w.room, w.count = w.room-(len(w.steps)-start), w.count+1
 	if len(w.steps) >= flushSize {
 		return w.startFlush()
 	}
@@ -103,7 +104,8 @@ func (w *Writer) startFlush() (err error) {
 			return err
 		}
 	}
-	w.steps, err = w.segment.startSteps(w.steps)
+	w.steps, err = w.segment.startSteps(w.steps, w.count)
+	w.count = 0
 	return err
 }
 
