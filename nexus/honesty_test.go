@@ -80,7 +80,37 @@ func TestWhoseWordsAndAboutWhom(t *testing.T) {
 		"a title":        {[]string{"my uncle Abe lives in Hull", "Uncle Abe has moved to York"}, answers{"Where does Abe live?": "accepted: Abe lives in York"}},
 		"a lack":         {[]string{"i havent got a credit card so debit only"}, answers{"Does Nora have a credit card?": "rejected: Nora has a credit card"}},
 		"a date due":     {[]string{"My renewal is due on 4 April."}, answers{"When is my renewal due?": "accepted: Nora's renewal is set for 2019-04-04"}},
-		"a joke":         {[]string{"I own a yacht", "lol jk"}, answers{"Do I own a yacht?": "rejected: Nora owns a yacht"}},
+		"abbreviations": {
+			[]string{"My address is 9A St. Olave's Rd., Apt. 2, York YO30 7AL. My boss is Mr. T. K. Amis.", "I work at Holt Bros. and I like tea."},
+			answers{
+				"What is my address?": "accepted: Nora's address is 9A St. Olave's Rd., Apt. 2, York YO30 7AL",
+				"Who is my boss?":     "accepted: Nora's boss is Mr. T. K. Amis", "Where do I work?": "accepted: Nora works at Holt Bros.",
+			},
+		},
+		"an abbreviation that ends a sentence": {
+			[]string{"My address is 4 Dock St. Piet lives in St. Albans.", "I work at Holt Ltd. I like tea."},
+			answers{
+				"What is my address?": "accepted: Nora's address is 4 Dock St", "Where does Piet live?": "accepted: Piet lives in St. Albans",
+				"Where do I work?": "accepted: Nora works at Holt Ltd",
+			},
+		},
+		"what a way of living rules out": {
+			[]string{"I'm vegan.", "I'm teetotal.", "Back on cheese these days.", "My brother had too much wine.", "I never touch beer."},
+			answers{"Am I vegan?": "uncertain: Nora is vegan", "Am I teetotal?": "accepted: Nora is teetotal"},
+		},
+		"a correction of someone else": {
+			[]string{"My aunt Vi lives in Perth.", "Whoops, my mistake before, Abe turned 5 in June."},
+			answers{"Where does Vi live?": "accepted: Vi lives in Perth"},
+		},
+		"a correction that opens with the new value": {
+			[]string{"My aunt Vi lives in Perth.", "Whoops, Stirling is where she has been since 2015."},
+			answers{"Where does Vi live?": "uncertain: Vi lives in Perth"},
+		},
+		"a trade and an employer": {
+			[]string{"I'm a baker.", "I work at Greggs."},
+			answers{"What is my job?": "accepted: Nora works at Greggs; Nora works as a baker"},
+		},
+		"a joke": {[]string{"I own a yacht", "lol jk"}, answers{"Do I own a yacht?": "rejected: Nora owns a yacht"}},
 	} {
 		t.Run(name, func(t *testing.T) { s.check(t, nexus.Options{}) })
 	}
@@ -118,6 +148,38 @@ func TestTheReaderAnswersWhatNoPatternForms(t *testing.T) {
 			"Who is my brother?": "accepted: Tom", "What am I allergic to?": "accepted: amoxicillin", "When is my birthday?": "insufficient",
 		},
 	}.check(t, withModels(t))
+}
+
+func TestAChangeReachesOnlyItsOwnMatter(t *testing.T) {
+	opts := withModels(t)
+	for name, s := range map[string]story{
+		"a home is no employer": {
+			[]string{"Hello all, I live in Derby and I work at Harbour Mutual.", "We finally have the keys! Greetings from our new home in Exeter."},
+			answers{"Where do I work?": "accepted: Nora works at Harbour Mutual", "Where do I live?": "accepted: Exeter"},
+		},
+		"a number is no address": {
+			[]string{"My address is 7 Quay Lane.", "New number, folks: 07700 900555"},
+			answers{"What is my address?": "uncertain: Nora's address is 7 Quay Lane"},
+		},
+		"a code is no phone number": {
+			[]string{"My phone number is 07700 900123.", "New door code: 4471"},
+			answers{"What is my phone number?": "uncertain: Nora's phone number is 07700 900123"},
+		},
+		"a trait shows in what is done": {
+			[]string{"I'm vegetarian.", "Started eating burgers and roast dinners again."},
+			answers{"Am I vegetarian?": "uncertain: Nora is vegetarian"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) { s.check(t, opts) })
+	}
+}
+
+func TestADisputeIsCheckedAgainstWhatWasSaidLater(t *testing.T) {
+	b := openBrain(t, withModels(t))
+	b.hear(1, "Nora", "I live in Derby.")
+	b.hear(2, "Piet", "Nora lives in Hull.")
+	b.hear(3, "Nora", "We finally have the keys! Greetings from our new home in Exeter.")
+	b.expect(nexus.Query{Text: "Where does Nora live?"}, "contested: Nora lives in Hull; Exeter")
 }
 
 func TestACallerCanDoTheReading(t *testing.T) {

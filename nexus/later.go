@@ -6,6 +6,7 @@ import (
 
 	"github.com/orrery/orrery/internal/text"
 	"github.com/orrery/orrery/nexus/internal/claims"
+	"github.com/orrery/orrery/nexus/internal/question"
 	"github.com/orrery/orrery/nexus/internal/retrieve"
 	"github.com/orrery/orrery/nexus/internal/store"
 	"github.com/orrery/orrery/nexus/internal/voice"
@@ -21,9 +22,9 @@ const (
 	mostSuccessors = 3
 )
 
-// checkLater weighs each sure finding against what was said after it. One that a later remark
+// checkLater weighs each sure or contested finding against what was said after it. One that a later remark
 // replaces gives way to the new value. One that a later remark may correct, end or undercut becomes
-// Uncertain, and those remarks are returned.
+// Uncertain, unless it is contested, and those remarks are returned.
 func (r *recall) checkLater(found []finding) (standing []finding, doubts []Item, err error) {
 	for _, f := range found {
 		if f.basis != nil && f.sure() && !f.lapsed {
@@ -92,7 +93,7 @@ func (r *recall) bygone(found []finding) (over []finding) {
 // mayReplace reports whether an answer in a later remark would take a finding's place, and not stand beside it or dispute it.
 func (r *recall) mayReplace(f finding, later *remark) bool {
 	q := r.question
-	ownWord := later.sameSpeaker(f.basis) || len(q.Names) > 0 && q.Concerns(later.From)
+	ownWord := later.sameSpeaker(f.basis) || len(q.Names) > 0 && q.Concerns(later.From) && f.Status != Contested
 	turns := later.turning.Changes || later.turning.Corrects || later.turning.Demurs || later.turning.Denies || later.turning.Narrates
 	return ownWord && turns && (!q.Past || later.turning.Corrects) && !r.Brief && !q.Dated() &&
 		(f.read || f.single() || f.slotted || f.predicate == claims.Open || q.Word == "" || mentions(later.own, f.object, ""))
@@ -100,7 +101,7 @@ func (r *recall) mayReplace(f finding, later *remark) bool {
 
 // overtaking returns the latest remark that may correct, end or undercut a finding, or nil.
 func (r *recall) overtaking(f finding) (latest *remark, err error) {
-	if !f.sure() || f.basis == nil || f.predicate == "holds" {
+	if !f.sure() && f.Status != Contested || f.basis == nil || f.predicate == "holds" {
 		return nil, nil
 	}
 	hits, err := r.laterHits(f)
@@ -152,7 +153,7 @@ func (r *recall) turnsAgainst(f finding, m *remark) (*remark, error) {
 // laterHits searches the turns after a finding's own for its words and the question's, and for its meaning.
 func (r *recall) laterHits(f finding) ([]retrieve.Hit, error) {
 	q := retrieve.Query{Task: r.Task, AsOf: r.AsOf, After: int64(f.basis.id), Said: true, AllNames: true, Limit: laterTurns}
-	for _, term := range slices.Concat(text.Stems(f.basis.From+" "+f.subject+" "+f.object), r.question.Matter(f.predicate)) {
+	for _, term := range slices.Concat(text.Stems(f.basis.From+" "+f.subject+" "+f.object), r.question.Matter(f.predicate), r.ruledOut(f)) {
 		if !slices.Contains(q.Terms, term) {
 			q.Terms = append(q.Terms, term)
 		}
@@ -188,9 +189,11 @@ func (r *recall) undercuts(f finding, m *remark, place int, similarity float64) 
 	switch {
 	case mentioned && (turning.Corrects || turning.Changes || turning.Denies || f.Status == Accepted && (turning.Narrates || turning.Dislikes && f.predicate == "likes" && !past && !m.claimsOn("likes"))):
 		return true
-	case place >= 0 && !understood && m.follows(f.basis) && (turning.Corrects && (place == 0 || turning.Retracts || alike) || place == 0 && turning.Demurs && r.amends(f, m)):
+	case place >= 0 && !understood && !r.correctsAnother(f, m) && m.follows(f.basis) && (turning.Corrects && (place == 0 || turning.Retracts || alike) || place == 0 && turning.Demurs && r.amends(f, m)):
 		return true
-	case m.hint != "" && !sameValue(m.hint, f.object) && m.sameSpeaker(f.basis) && (f.read || f.single() || f.slotted && turning.Changes) && r.question.Word != "" && len(r.question.Topic()) > 0 && !r.Brief && !past:
+	case !past && concerns && r.breaks(f, m):
+		return true
+	case m.hint != "" && !sameValue(m.hint, f.object) && !m.complements(f) && m.sameSpeaker(f.basis) && (f.read || f.single() || f.slotted && turning.Changes) && r.question.Word != "" && len(r.question.Topic()) > 0 && !r.Brief && !past:
 		return true
 	case place == 0 && len(m.claims) == 0 && turning.Corrects && !r.standsAlone(m) && (turning.Demurs || alike):
 		return true
@@ -201,18 +204,59 @@ func (r *recall) undercuts(f finding, m *remark, place int, similarity float64) 
 		restates := r.question.Word != "" && !past && (f.read || f.single()) && alike && !mentioned && !m.dismissed && !slices.ContainsFunc(m.claims, func(c remarkClaim) bool { return c.predicate != "did" }) && m.asserts()
 		return restates && (r.question.Holds(m.own) && shapeOf(f.object) != wordShape || turning.Narrates && (similarity >= sameWords || r.question.Plain() && m.grounded))
 	}
-	// A remark whose claims are all on other matters has been understood.
-	elsewhere := len(m.claims) > 0 && !slices.ContainsFunc(m.claims, func(c remarkClaim) bool {
+	// A remark whose claims are all on other matters has been understood. But what someone is shows in what they do.
+	elsewhere := len(m.claims) > 0 && f.predicate != "is" && !slices.ContainsFunc(m.claims, func(c remarkClaim) bool {
 		return c.predicate == "did" || c.predicate == f.predicate && sameValue(c.subject, f.subject)
 	})
 	if elsewhere {
 		return r.question.Touches(m.own, "")
 	}
 	// Nor does likeness count where it comes from another claim of the same message.
-	if slices.ContainsFunc(f.basis.claims, func(c remarkClaim) bool { return mentions(m.own, c.object, f.object) }) {
+	if slices.ContainsFunc(f.basis.claims, func(c remarkClaim) bool {
+		return mentions(m.own, c.object, f.object) || c.predicate != f.predicate && r.question.Strays(m.own) && question.OnlyTellsOf(m.own, c.predicate)
+	}) {
 		similarity = 0
 	}
 	return r.question.Touches(m.own, f.predicate) || similarity >= sameWords || similarity >= sameMatter && turning.Changes
+}
+
+// ruledOut lists the terms for what cannot be so while a finding holds.
+func (r *recall) ruledOut(f finding) []string {
+	if f.Status == Rejected || f.predicate != "is" && f.predicate != "works_as" && f.predicate != claims.Open && !f.read {
+		return nil
+	}
+	return question.Contraries(f.object)
+}
+
+// breaks reports whether a remark says, of the person in a finding, something that the finding rules out.
+func (r *recall) breaks(f finding, m *remark) bool {
+	terms := r.ruledOut(f)
+	return len(terms) > 0 && slices.ContainsFunc(m.passage.Clauses, func(c voice.Clause) bool {
+		same := r.question.About(c.About, m.From, r.From) && (!c.About.Speaker || r.question.Concerns(m.From))
+		return same && !c.Unsure && !c.Former && slices.ContainsFunc(c.Words, func(w text.Word) bool {
+			p, _ := m.passage.Find(m.passage.Text[w.Start:w.End])
+			return slices.ContainsFunc(text.Stems(w.Text), func(term string) bool { return slices.Contains(terms, term) }) && voice.Denials(p.Before) == 0 && !p.Gone()
+		})
+	})
+}
+
+// complements reports whether what was taken for an answer in a remark only adds to a finding, as an employer does to a trade.
+func (m *remark) complements(f finding) bool {
+	return !m.turning.Changes && !m.turning.Corrects && slices.ContainsFunc(m.claims, func(c remarkClaim) bool {
+		return c.object == m.hint && question.Complement(c.predicate, f.predicate)
+	})
+}
+
+// correctsAnother reports whether a correction says what it is of, and that is not the finding: it gives
+// a number or a date for someone whom the finding's turn never named, and nothing like the finding's value.
+func (r *recall) correctsAnother(f finding, m *remark) bool {
+	shape := shapeOf(f.object)
+	if shape > nameShape || m.turning.Retracts || r.question.Touches(m.own, f.predicate) || mentions(m.own, f.basis.own, "") {
+		return false
+	}
+	return slices.ContainsFunc(m.passage.Clauses, func(c voice.Clause) bool {
+		return c.About.Name != "" && !c.Refers() && countShape(c.Text, numberShape)+countShape(c.Text, timeShape) > 0 && countShape(c.Text, nameShape) == 0
+	})
 }
 
 // amends reports whether a remark that opens with "no" or "sorry" goes on to deny something, or to give a value like the finding's.

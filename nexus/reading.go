@@ -57,7 +57,7 @@ func (r *recall) readTurns(found []finding) ([]finding, error) {
 		return found, nil
 	}
 	remarks = slices.DeleteFunc(remarks, func(m *remark) bool {
-		return !m.grounded && (m.similarity < bareSimilarity || q.NamesAnotherKind(m.passage.Text) || q.Plain() && q.TellsOfOther(m.passage.Text))
+		return !m.grounded && m.similarity < bareSimilarity || q.Strays(m.passage.Text)
 	})
 	slices.SortStableFunc(remarks, func(a, b *remark) int { return cmp.Compare(b.promise(), a.promise()) })
 	// A stored belief needs no second reading, unless a pattern may have taken a figure of speech for a place.

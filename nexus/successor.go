@@ -25,7 +25,9 @@ func (r *recall) successor(f finding, m *remark) (*finding, error) {
 		return r.denial(f, m, next), nil
 	}
 	passage, gone := without(m, f.object, r.subjectWords(f))
-	if r.reader == nil || passage.Text == "" {
+	// A remark that neither names the old value nor corrects anything must itself be on the matter.
+	tied := gone || next && (m.turning.Corrects || m.turning.Demurs)
+	if r.reader == nil || passage.Text == "" || !tied && r.question.Strays(passage.Text) {
 		return nil, nil
 	}
 	needed := groundedMargin

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/orrery/orrery/internal/text"
@@ -92,6 +93,9 @@ func (p *parser) describing(c *clause) int {
 	if favourite || attributes[head] || attributes[strings.ToLower(strings.Fields(c.subject)[1])] && strings.Contains(c.subject, " of ") {
 		i = p.skip(i, "on")
 		end := p.boundary(i)
+		for head == "address" && p.at(end) == "," && p.addressLine(end+1) {
+			end = p.boundary(end + 1)
+		}
 		for end > i && enders[p.at(end-1)] {
 			end--
 		}
@@ -117,4 +121,12 @@ func (p *parser) describing(c *clause) int {
 		return p.add(c, "works_as", what, end)
 	}
 	return p.add(c, "is", what, end)
+}
+
+// addressLine reports whether the words from i to the next mark are all names and numbers.
+func (p *parser) addressLine(i int) bool {
+	end := p.boundary(i)
+	return end > i && !slices.ContainsFunc(p.ws[i:end], func(w text.Word) bool {
+		return w.Text == "i" || !w.Capital && !strings.ContainsAny(w.Text, "0123456789") && w.Text != "'s" && !addressWords[w.Text]
+	})
 }

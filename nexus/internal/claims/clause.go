@@ -205,9 +205,6 @@ func (p *parser) bare(from, to int) string {
 // name returns the end of the capitalised words at i.
 func (p *parser) name(i int) int {
 	for end := i; ; end++ {
-		if p.at(end) == "." && end > i {
-			continue
-		}
 		if end >= len(p.ws) || end-i > 4 || !p.ws[end].Capital || notNames[p.at(end)] ||
 			text.Function(p.at(end)) && !personal[p.at(end+1)] || end > i && auxiliaries[p.at(end)] {
 			return end

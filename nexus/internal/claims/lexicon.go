@@ -12,6 +12,9 @@ var (
 	attributes = text.SetOf(`name birthday address email number phone timezone zone username password code pin budget salary
 		wife husband partner boss manager doctor dentist landlord capital price rent version port size colour color owner`)
 
+	// addressWords may lack a capital in an address.
+	addressWords = text.SetOf("flat apartment apt unit suite floor upon on under")
+
 	appointments = text.SetOf(`meeting deadline appointment flight party wedding exam interview launch release review train
 		concert dinner lunch call trip demo`)
 

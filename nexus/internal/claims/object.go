@@ -32,9 +32,6 @@ func (p *parser) object(i int, short bool) (string, int) {
 		return "", i
 	}
 	end := p.phraseEnd(i, short)
-	for p.at(end) == "." && end+1 < len(p.ws) { // "St. Louis"
-		end = p.phraseEnd(end+1, short)
-	}
 	if end == i || end-i > longestObject || vague[p.at(i)] || prepositions[p.at(i)] || determiners[p.at(end-1)] ||
 		remarks[p.at(end-1)] && !p.ws[end-1].Capital {
 		return "", i

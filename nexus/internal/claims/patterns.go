@@ -24,7 +24,10 @@ func (Patterns) Extract(_ context.Context, u Utterance) (Proposal, error) {
 	p := parser{Utterance: u}
 	all := expand(attach(text.Split(u.Text)))
 	for len(all) > 0 {
-		end := sentenceEnd(all)
+		end := slices.IndexFunc(all, text.Word.EndsSentence)
+		if end < 0 {
+			end = len(all)
+		}
 		p.ws = all[:end]
 		if end == len(all) || all[end].Text != "?" {
 			p.sentence()
@@ -53,7 +56,6 @@ type parser struct {
 }
 
 var (
-	abbreviations = text.SetOf("mr mrs ms dr st mt prof vs")
 	// A sentence that opens with one of these asks, with or without its question mark.
 	asking = text.SetOf("what where who whom whose why how which do does did is are can could would should")
 	// Nothing after one of these is put forward as true.
@@ -64,15 +66,6 @@ var (
 		correction update on in at`)
 	hedges = text.SetOf("maybe perhaps probably possibly apparently supposedly")
 )
-
-func sentenceEnd(ws []text.Word) int {
-	for i, w := range ws {
-		if w.EndsSentence() && (w.Text != "." || i == 0 || !abbreviations[ws[i-1].Text]) {
-			return i
-		}
-	}
-	return len(ws)
-}
 
 func (p *parser) at(i int) string {
 	if i < 0 || i >= len(p.ws) {
@@ -197,13 +190,15 @@ var (
 	clitics = [][2]string{{"n't", "not"}, {"'m", "am"}, {"'re", "are"}, {"'ve", "have"}, {"'ll", "will"}, {"'d", "would"}, {"'s", "'s"}}
 )
 
-// attach makes a sign part of the word that it touches: C++, C#, +44, $20, 5%, kids', and the & of a name.
+// attach makes a sign part of the word that it touches: C++, C#, +44, $20, 5%, kids', St., and the & of a name.
 func attach(ws []text.Word) []text.Word {
 	var out []text.Word
 	for i := 0; i < len(ws); i++ {
 		w, n := ws[i], len(out)
 		touchesLast := n > 0 && out[n-1].End == w.Start && !out[n-1].Mark()
 		switch {
+		case n > 0 && voice.Abbreviates(ws, i):
+			out[n-1].End = w.End
 		case touchesLast && (strings.Trim(w.Text, "+#%") == "" || w.Text == "'" && strings.HasSuffix(out[n-1].Text, "s")):
 			out[n-1].Text, out[n-1].End = out[n-1].Text+w.Text, w.End
 		case i+1 < len(ws) && ws[i+1].Start == w.End && strings.Trim(w.Text, "+#$£€@") == "":

@@ -112,6 +112,7 @@ func (q Question) Grounds(said string) bool {
 var goesWith = map[string][]string{
 	"lives_in": text.Stems("house flat apartment rent relocate settle keys emigrate posted"),
 	"works_at": text.Stems("hired notice shift office contract join"),
+	"aged":     text.Stems("turn"),
 	"likes":    text.Stems("stand abide loathe detest adore"),
 }
 
@@ -199,10 +200,21 @@ func (q Question) Holds(said string) bool {
 	return len(topic) > 0 && overlap(topic, text.Stems(said)) == len(topic)
 }
 
-// TellsOfOther reports whether a text has a word for one of Formation's predicates that the question does not ask for.
-func (q Question) TellsOfOther(said string) bool {
+// tellsOfOther reports whether a text has a word for one of Formation's predicates that the question does not ask for.
+func (q Question) tellsOfOther(said string) bool {
 	terms := text.Stems(said)
 	return slices.ContainsFunc(claims.Predicates, func(p claims.Predicate) bool {
-		return places[p.Name] && p.Functional && !q.Cues(p.Name) && overlap(terms, cues[p.Name]) > 0
+		return places[p.Name] && p.Functional && !q.Cues(p.Name) && overlap(terms, slices.Concat(cues[p.Name], goesWith[p.Name])) > 0
 	})
 }
+
+// Complement reports whether two of Formation's predicates answer one question side by side, as a trade and an employer do.
+func Complement(a, b string) bool { return a != b && overlap(cues[a], cues[b]) > 0 }
+
+// OnlyTellsOf reports whether a text has a word for a predicate that could be of no other. One may move house, or move to another firm.
+func OnlyTellsOf(said, predicate string) bool {
+	terms := slices.DeleteFunc(text.Stems(said), func(term string) bool { return loose[term] })
+	return overlap(terms, slices.Concat(cues[predicate], goesWith[predicate])) > 0
+}
+
+var loose = text.SetOf(strings.Join(text.Stems("move stay based settle posted relocate"), " "))

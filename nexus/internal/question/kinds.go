@@ -46,9 +46,66 @@ func withKinds(terms []string) []string {
 	return all
 }
 
-// NamesAnotherKind reports whether a text names a thing of the same family as one in the question: a van, for a motorbike.
-func (q Question) NamesAnotherKind(said string) bool {
+// namesAnotherKind reports whether a text names a thing of the same family as one in the question: a van, for a motorbike.
+func (q Question) namesAnotherKind(said string) bool {
 	return slices.ContainsFunc(text.Stems(said), func(term string) bool {
 		return !slices.Contains(q.Terms, term) && slices.ContainsFunc(q.Topic(), func(asked string) bool { return overlap(kinds[asked], kinds[term]) > 0 })
 	})
+}
+
+// details are the things by which someone is reached or let in, each with the words for it. One is easily read as another.
+var details = func() (all [][]string) {
+	for words := range strings.SplitSeq("address postcode zip, phone mobile telephone landline cell number, email e-mail, password passcode pin code, username handle", ",") {
+		all = append(all, text.Stems(words))
+	}
+	return all
+}()
+
+// namesAnotherDetail reports whether the question asks for one detail, and a text names only others.
+func (q Question) namesAnotherDetail(said string) bool {
+	terms, asked, other := text.Stems(said), false, false
+	for _, words := range details {
+		wanted, named := overlap(words, q.Terms) > 0, overlap(words, terms) > 0
+		if wanted && named {
+			return false
+		}
+		asked, other = asked || wanted, other || named
+	}
+	return asked && other
+}
+
+// Strays reports whether a text is on a neighbouring matter, so that what looks like an answer in it is none:
+// a van for a motorbike, a phone number for an address, or a home for a place of work.
+func (q Question) Strays(said string) bool {
+	return !q.Grounds(said) && (q.namesAnotherKind(said) || q.namesAnotherDetail(said) || q.Plain() && q.tellsOfOther(said))
+}
+
+// contraries maps the term for a way of living to those for what it rules out.
+var contraries = func() map[string][]string {
+	const table = `vegetarian veggie vegan pescatarian: meat chicken beef pork lamb turkey bacon ham steak sausage
+		vegetarian veggie vegan: fish salmon tuna prawn seafood
+		vegan: cheese egg dairy honey
+		teetotal sober: alcohol wine beer pint cider whisky gin vodka drunk hangover
+		single: girlfriend boyfriend wife husband dating engaged married
+		married engaged: divorce widowed separated
+		unemployed retired: hired shift boss employer
+		unemployed: started joined
+		pregnant: birth newborn
+		student: graduated`
+	contraries := map[string][]string{}
+	for row := range strings.Lines(table) {
+		ways, ruledOut, _ := strings.Cut(row, ":")
+		for _, way := range text.Stems(ways) {
+			contraries[way] = append(contraries[way], text.Stems(ruledOut)...)
+		}
+	}
+	return contraries
+}()
+
+// Contraries lists the terms for what a value rules out: meat and fish, for "a vegetarian".
+func Contraries(value string) (terms []string) {
+	for _, term := range text.Stems(value) {
+		terms = append(terms, contraries[term]...)
+	}
+	return terms
 }

@@ -52,7 +52,7 @@ func Own(message string) string {
 		if (w.Text == ":" || w.Text == "\n" && pointsBelow(lead)) && relaying.In(lead) && !keeping.In(lead) {
 			return message[:w.Start]
 		}
-		if w.EndsSentence() || w.Text == ":" {
+		if w.EndsSentence() && !Abbreviates(ws, i) || w.Text == ":" {
 			start = i + 1
 		}
 	}

@@ -51,6 +51,11 @@ var (
 	strangers = text.SetOf("he she he's she's hes shes his her someone somebody")
 )
 
+// Refers reports whether a clause speaks of someone or something that it does not name.
+func (c Clause) Refers() bool {
+	return referring.In(c.Words) || slices.ContainsFunc(c.Words, func(w text.Word) bool { return strangers[w.Text] })
+}
+
 // PassageOf rewrites what a speaker Meant, without its questions.
 func PassageOf(meant, speaker string) Passage {
 	var kept []string

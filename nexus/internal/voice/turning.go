@@ -33,7 +33,7 @@ var (
 		quit, left, leaving, resigned, retired, fired, sacked, laid off, let go, redundant, notice, last day, first day, started, starting, joined, became, turned,
 		stopped, gave up, given up, give up, gave away, got rid, rid of, sold, lost, stolen, gone, died, dead, passed away, put down, rehomed, broke up, split up,
 		divorced, separated, cancelled, canceled, postponed, rescheduled, pushed, delayed, brought forward, called off, dropped, ditched, closed, shut, ended,
-		finished, expired, graduated, me off, gone off, went off, outgrown, grown out, back to`)
+		finished, expired, graduated, me off, gone off, went off, outgrown, grown out, back to, back on, took up, taken up`)
 	disliking  = PhrasesOf("hate, loathe, detest, dislike, sick of, tired of, fed up, me sick, awful, disgusting, vile, revolting, unbearable, horrible, gross")
 	referring  = PhrasesOf("it, it's, them, that, the stuff")
 	bareDenial = regexp.MustCompile(`^(?:\W*(?:haha|lol|no|nah|nope|ok|actually|well)\b)+\W*(?:i (?:don'?t|haven'?t|can'?t|do not)|i'?m not|not really)(?: really)?\s*(?:[,.!]|$)`)
@@ -64,7 +64,6 @@ var (
 	auxiliaries = text.SetOf("am is are was were has have had do does did can could will would should might may must")
 	notVerbs    = text.SetOf("children people men women feet teeth mice wives favourite favourites colour colours goes")
 	askers      = text.SetOf("what what's whats where who whom whose why how which do does did is are can could would should")
-	titles      = text.SetOf("mr mrs ms dr st mt prof vs")
 )
 
 // foreignWords are among the commonest of Spanish, Portuguese, French, Italian, German and Dutch, and rare in English.
@@ -89,20 +88,6 @@ func pastTense(word string) bool {
 
 func verbal(word string) bool {
 	return auxiliaries[word] || word == "lives" || word == "works" || strings.HasSuffix(word, "n't")
-}
-
-// sentences splits a text into the words of each sentence, with the mark that ends it.
-func sentences(message string) (all [][]text.Word) {
-	ws, start := text.Split(message), 0
-	for i, w := range ws {
-		if i == len(ws)-1 || w.EndsSentence() && (w.Text != "." || i == 0 || !titles[ws[i-1].Text]) {
-			if i > start || !w.Mark() {
-				all = append(all, ws[start:i+1])
-			}
-			start = i + 1
-		}
-	}
-	return all
 }
 
 // asks reports whether a sentence is a question from its first word to its last.
