@@ -31,11 +31,17 @@ func believed(b *Briefing, question *sentence) string {
 	if ended := with("ended"); question.past && len(ended) > 0 {
 		sure = ended
 	}
+	var since string
+	if len(later) > 0 {
+		since = " Later, " + quote(&later[0])
+	}
 	switch contested, denied := with("contested"), with(No); {
 	case len(contested) > 0:
-		return "That is contested. " + list(contested, true)
+		return "That is contested. " + list(contested, true) + since
 	case len(later) > 0 && len(sure) < 2:
-		return "I am not sure, since that may have changed. " + quote(&later[0])
+		return strings.TrimSpace("I am not sure, since that may have changed. "+list(beliefs, true)) + since
+	case len(later) > 0 && len(with("uncertain")) > 0:
+		return list(sure, false) + " This may have changed: " + list(with("uncertain"), true) + since
 	case len(sure) > 0 && yesOrNo(question):
 		return "Yes. " + list(sure, false)
 	case len(sure) > 0:
