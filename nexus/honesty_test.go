@@ -158,7 +158,7 @@ func TestAChangeReachesOnlyItsOwnMatter(t *testing.T) {
 			answers{"Where do I work?": "accepted: Nora works at Harbour Mutual", "Where do I live?": "accepted: Exeter"},
 		},
 		"a number is no address": {
-			[]string{"My address is 7 Quay Lane.", "New number, folks: 07700 900555"},
+			[]string{"My address is 7 Quay Lane.", "New number everyone: 07700 900555"},
 			answers{"What is my address?": "uncertain: Nora's address is 7 Quay Lane"},
 		},
 		"a code is no phone number": {
@@ -180,6 +180,13 @@ func TestADisputeIsCheckedAgainstWhatWasSaidLater(t *testing.T) {
 	b.hear(2, "Piet", "Nora lives in Hull.")
 	b.hear(3, "Nora", "We finally have the keys! Greetings from our new home in Exeter.")
 	b.expect(nexus.Query{Text: "Where does Nora live?"}, "contested: Nora lives in Hull; Exeter")
+}
+
+func TestAWordOfTwoSensesHidesNoDispute(t *testing.T) {
+	b := openBrain(t, withModels(t))
+	b.hear(1, "Yara", "Piet is employed by Calder.")
+	b.hear(1, "Mara", "Piet has a post at Juniper.")
+	b.expect(nexus.Query{Text: "Which company does Piet work for?"}, "contested: Piet works at Calder; Juniper")
 }
 
 func TestACallerCanDoTheReading(t *testing.T) {

@@ -204,7 +204,7 @@ func (q Question) Holds(said string) bool {
 func (q Question) tellsOfOther(said string) bool {
 	terms := text.Stems(said)
 	return slices.ContainsFunc(claims.Predicates, func(p claims.Predicate) bool {
-		return places[p.Name] && p.Functional && !q.Cues(p.Name) && overlap(terms, slices.Concat(cues[p.Name], goesWith[p.Name])) > 0
+		return places[p.Name] && p.Functional && !q.Cues(p.Name) && (overlap(terms, cues[p.Name]) > 0 || OnlyTellsOf(said, p.Name))
 	})
 }
 
