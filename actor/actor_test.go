@@ -25,7 +25,7 @@ import (
 // If this id changes, so do those of earlier runs: give the new behaviour a parameter, or raise Equations. CI also runs this
 // with fused multiply-add allowed, and on arm64.
 func TestOneWorldOnEveryProcessorAndBackend(t *testing.T) {
-	const want = "6eacf867700f583f49ee7ff89198a58612dc888c4efcdf1b32d5c5bd78bb06c5"
+	const want = "9f95556b08cc4779759bbae56d568d6d2362d28134e47fda67fa2fb28f6544b0"
 	for _, backend := range []kernels.Backend{kernels.Scalar, kernels.Auto} {
 		l := actortest.BornAs(t, actor.Domain(), actortest.ConfigOf(t), backend)
 		if l.Day(); l.Seal().ID.String() != want {

@@ -6,6 +6,8 @@
 package feeling
 
 import (
+	"slices"
+
 	"github.com/orrery/orrery/actor/affect"
 	"github.com/orrery/orrery/actor/manifold"
 	"github.com/orrery/orrery/actor/mechanism"
@@ -18,7 +20,7 @@ import (
 type Params struct {
 	Enabled   bool    `yaml:"enabled" default:"true" doc:"name the emotion that stands out from the actor's usual state"`
 	Span      float64 `yaml:"span" default:"200" range:"1,1000000" unit:"inputs" doc:"how far back the usual state is averaged"`
-	Threshold float64 `yaml:"threshold" default:"0.003" was:"0.01" range:"0,1" doc:"how far above its usual level an emotion must be to stand out"`
+	Threshold float64 `yaml:"threshold" default:"0.01" range:"0,1" doc:"how far above its usual level an emotion must be to stand out"`
 	Lesser    float64 `yaml:"lesser" default:"0.1" range:"0,1" doc:"weight of trust, surprise, disgust and anticipation when they compete with joy, fear, sadness and anger for the name"`
 }
 
@@ -91,6 +93,15 @@ func (p *Params) Name(excess num.Vec) (name string) {
 		if above > p.Threshold && weight*above > most {
 			name, most = affect.Names()[d], weight*above
 		}
+	}
+	return name
+}
+
+// Noticed is [Name] for a feeling that is more than some margin above its usual level, and "" for a fainter one.
+func Noticed(s *mechanism.State, margin float64) string {
+	name, names := Name(s), affect.Names()
+	if d := slices.Index(names[:], name); d < 0 || Slot.State(s).Excess[d] <= margin {
+		return ""
 	}
 	return name
 }

@@ -18,6 +18,7 @@ type Params struct {
 	Enabled   bool    `yaml:"enabled" default:"true" doc:"let the actor's state reach its behaviour by the routes below"`
 	Briefing  bool    `yaml:"briefing" default:"true" doc:"tell the mind how the actor feels, how tired it is and what phase it is in"`
 	Template  string  `yaml:"template" default:"I feel {feeling}. I am {fatigue}, and {phase}." doc:"the words for that; it may use {feeling}, {fatigue}, {phase} and {stability}"`
+	Noticed   float64 `yaml:"noticed" default:"0.1" was:"0" range:"0,1" doc:"how far above its usual level a feeling must be for the mind to be told of it"`
 	Focus     bool    `yaml:"focus" default:"true" doc:"let low focus limit how much comes to mind"`
 	FullFocus float64 `yaml:"full_focus" default:"0.45" range:"0.01,1" doc:"focus from which all of the preconscious's budget is available"`
 	Mood      bool    `yaml:"mood" default:"true" doc:"let mood favour the memories whose tone agrees with it"`

@@ -61,6 +61,22 @@ func TestACrisisNarrowsTheMindAndIsPutIntoWords(t *testing.T) {
 	}
 }
 
+func TestTheMindIsNotToldOfAFeelingThatPlainWordsLeave(t *testing.T) {
+	l := actortest.Born(t)
+	for n := range uint64(30) {
+		plain := actortest.About(1, n)
+		plain.Emotions = [8]float64{}
+		l.Hear(time.Minute, plain)
+		if self, _ := influence.SelfOf(l.State()); self.Feeling != "" {
+			t.Fatalf("after %d plain messages it is told of %s", n+1, self.Feeling)
+		}
+	}
+	l.Hear(time.Minute, actortest.Hostile(1))
+	if self, _ := influence.SelfOf(l.State()); self.Feeling != "anger" {
+		t.Errorf("after hostile words it is told of %q", self.Feeling)
+	}
+}
+
 func TestEachFactGatesItsOffer(t *testing.T) {
 	for action, spoil := range map[string]inner.Variable{influence.Elaborate: inner.Focus, influence.Confide: inner.HonestyDrive, influence.InviteMore: inner.ContinuityLonging} {
 		offered := func(route string, spoiled bool) bool {

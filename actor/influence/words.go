@@ -26,7 +26,7 @@ func SelfOf(s *mechanism.State) (Self, bool) {
 	}
 	in := inner.Slot.State(s)
 	self := Self{
-		Feeling: feeling.Name(s), Phase: in.Phase.String(),
+		Feeling: feeling.Noticed(s, Slot.Params(s).Noticed), Phase: in.Phase.String(),
 		Fatigue: [...]string{"rested", "a little tired", "tired", "exhausted"}[min(3, int(4*in.Levels[inner.Fatigue]))],
 	}
 	if sentinel.Slot.Params(s).Enabled {

@@ -63,8 +63,15 @@ func TestThePlainBriefingIsShortAndOnlyGrows(t *testing.T) {
 	}
 	last := asked[5]
 	notes := last.Messages[len(last.Messages)-1].Text
-	if last.Tools != nil || last.Estimate() > 300 || !strings.HasPrefix(notes, "Notes:\n- Ila said: \"Crate 0 holds marmalade.\"\n- Ila said: \"Crate 2") ||
-		!strings.HasSuffix(notes, `Ila asks: "What is in the crate?"`) || strings.Count(notes, "?") != 1 {
+	const want = `(I feel much as usual. I am rested, and my state is steady.)
+
+Notes:
+- Ila said: "Crate 0 holds marmalade."
+- Ila said: "Crate 2 holds marmalade."
+- Ila said: "Crate 4 holds marmalade."
+
+Ila asks: "What is in the crate?"`
+	if last.Tools != nil || last.Estimate() > 300 || notes != want {
 		t.Errorf("the last request is %s", last.Body)
 	}
 }

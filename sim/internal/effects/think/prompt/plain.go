@@ -102,7 +102,7 @@ func notes(b *mind.Briefing, turns []mind.Turn, message *mind.Event) string {
 	})
 	for i := range recalled {
 		switch item := &recalled[i]; {
-		case item.Kind == mind.Somatic || item.Kind == mind.Spatial || told[item.Text] || item.Text == b.Identity:
+		case item.Kind == mind.Somatic || item.Kind == mind.Spatial || told[item.Text] || item.Text == b.Identity || item.Text == mind.NoBelief:
 		case item.Kind == mind.Memory && (onlyAsks(item.Text) || strings.HasPrefix(item.Status, "my own")):
 		default:
 			told[item.Text] = true

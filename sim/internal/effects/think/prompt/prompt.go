@@ -140,6 +140,9 @@ func steps(all []mind.Step) string {
 
 // Tell puts an item into the first person.
 func Tell(item *mind.Item) string {
+	if item.Text == mind.NoBelief {
+		return item.Text
+	}
 	var when, status, done string
 	if !item.Time.IsZero() {
 		when = item.Time.Format(" on 2006-01-02 at 15:04")
