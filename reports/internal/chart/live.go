@@ -31,6 +31,7 @@ type liveSeries struct {
 	Left   bool     `json:"left"`
 	Joined bool     `json:"joined"`
 	X      numbers  `json:"x"`
+	Steps  bool     `json:"steps,omitempty"` // each X is the difference from the one before
 	Y      numbers  `json:"y"`
 	Low    *numbers `json:"low,omitempty"`
 	High   *numbers `json:"high,omitempty"`
@@ -73,6 +74,19 @@ func optional(values []float64, axis Axis) *numbers {
 		return nil
 	}
 	return &numbers{values, axis}
+}
+
+// inSteps returns the differences within a list of whole numbers, such as ticks, which take
+// far fewer digits. It returns any other list as it is, with false.
+func (n numbers) inSteps() (numbers, bool) {
+	steps, before := make([]float64, len(n.values)), 0.0
+	for i, v := range n.values {
+		if !n.axis.shows(v) || v != math.Trunc(v) || math.Abs(v) > 1e14 {
+			return n, false
+		}
+		steps[i], before = v-before, v
+	}
+	return numbers{values: steps}, true
 }
 
 func (n numbers) MarshalJSON() ([]byte, error) {
@@ -124,8 +138,9 @@ func (f *Figure) live() (liveFigure, error) {
 			legend.Selected[s.Name] = false
 		}
 		bounds := *f.along(s.Style.joined() || !f.flat())
+		x, stepped := numbers{s.X, f.X}.inSteps()
 		live.Series = append(live.Series, liveSeries{
-			Joined: s.Style.joined(), Left: s.LabelsLeft, X: numbers{s.X, f.X}, Y: numbers{s.Y, f.Y},
+			Joined: s.Style.joined(), Left: s.LabelsLeft, X: x, Steps: stepped, Y: numbers{s.Y, f.Y},
 			Low: optional(s.Low, bounds), High: optional(s.High, bounds), Sizes: optional(s.Sizes, Axis{}),
 			At: optional(s.At, Axis{}), Labels: s.Labels, Notes: s.Notes,
 		})

@@ -1,4 +1,7 @@
 const blocks = JSON.parse(document.getElementById("data").textContent);
+for (const { x, steps } of blocks.flatMap((block) => block.panels ?? block).flatMap((figure) => figure.series ?? [])) {
+  if (steps) for (let i = 1; i < x.length; i++) x[i] += x[i - 1];
+}
 const cardsOf = (kind) => [...document.querySelectorAll(`[data-${kind}]`)].map((card) => [card, blocks[card.dataset[kind]]]);
 
 const timelines = cardsOf("timeline").map(([card, data]) => new Timeline(card, data));
