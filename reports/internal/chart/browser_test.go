@@ -49,7 +49,7 @@ func TestAPageWorksInABrowser(t *testing.T) {
 	}
 	for what, want := range map[string]string{
 		"point": "folds" + hostile, "bar": "rung: vectorat 50.4  (0.3 to 0.5)at 100.6", "cell": "basin" + hostile,
-		"line": "tick 45 · 2025-06", "logAxis": "0.1 1 10 100",
+		"line": "tick 45 · 2025-06", "ticks": "58,59 58,59", "logAxis": "0.1 1 10 100",
 		"feed": "2", "feedInZoom": "1", "dragged": "2 20", "followed": "9 null", "byTime": "1700000002 1700000020",
 		"folded": "30 31 36", "found": "late", "images": "0",
 		"svg": "true true", "png": "data:image/png;base64,iVBOR", "stretched": "none none", "allWords": "0", "printed": "true",

@@ -17,6 +17,7 @@ addEventListener("load", async () => {
     const [top, bottom] = timelines[0].plots;
     seen.folded = [30, 55, 60].map((x) => Math.round(timelines[0].scale.to(x))).join(" ");
     document.querySelector(".switch :nth-child(2)").click();
+    seen.ticks = [top, plots[0]].map((plot) => plot.figure.series[0].x.slice(-2)).join(" ");
     seen.point = mouse(plots[0], "mousemove", [9, 1]);
     seen.bar = mouse(plots[2], "mousemove", [1, 0.1]);
     seen.cell = mouse(plots[5], "mousemove", [30, 10]);
