@@ -29,7 +29,7 @@ func TestMemoryStaysInProportionToWhatIsStored(t *testing.T) {
 
 	dir := filepath.Join(t.TempDir(), "run")
 	var samples []int64
-	marks := []int{days / 3, days, 2*days - 2}
+	marks := []int{days / 3, days, 2*days - days/8, 2*days - 2}
 	summary := simtest.Must(sim.Run(t.Context(), dir, setup, &events, sim.Options{OnTick: func(s *actor.State) {
 		if len(samples) == len(marks) || s.Time().Before(simtest.Start.AddDate(0, 0, marks[len(samples)])) {
 			return
@@ -43,7 +43,8 @@ func TestMemoryStaysInProportionToWhatIsStored(t *testing.T) {
 	if summary.Failures > 0 || summary.ToolCalls < uint64(days) {
 		t.Fatalf("%+v", summary)
 	}
-	early, late, silent := samples[0], samples[1], samples[2]
+	// A table holds most just before it writes a row group. That can raise one reading of the two, and a leak raises both.
+	early, late, silent := samples[0], samples[1], min(samples[2], samples[3])
 	t.Logf("bytes of heap after %v days: %v", marks, samples)
 	const buffers = 4 << 20     // of the tables, which fill up and are then written
 	const perMessage = 14 << 10 // twice the bytes of the texts and vectors that one leaves
