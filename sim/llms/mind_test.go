@@ -63,15 +63,13 @@ func TestThePlainBriefingIsShortAndOnlyGrows(t *testing.T) {
 	}
 	last := asked[5]
 	notes := last.Messages[len(last.Messages)-1].Text
-	const want = `(I feel much as usual. I am rested, and my state is steady.)
-
-Notes:
+	const want = `Notes:
 - Ila said: "Crate 0 holds marmalade."
 - Ila said: "Crate 2 holds marmalade."
 - Ila said: "Crate 4 holds marmalade."
 
 Ila asks: "What is in the crate?"`
-	if last.Tools != nil || last.Estimate() > 300 || notes != want {
+	if last.Tools != nil || last.Estimate() > 300 || notes != want || !strings.HasSuffix(last.System, "(I feel much as usual. I am rested, and my state is steady.)") {
 		t.Errorf("the last request is %s", last.Body)
 	}
 }

@@ -44,6 +44,10 @@ func Plain(b *mind.Briefing) (request chat.Request, ok bool) {
 	}
 
 	request.System = strings.TrimSpace(b.Identity + "\n\n" + plainInstructions)
+	// The state goes here because, beside the notes, it makes a small model overlook a correction.
+	if at := slices.IndexFunc(b.Awareness, func(item mind.Item) bool { return item.Via == mind.ViaState }); at >= 0 {
+		request.System += "\n\n(" + b.Awareness[at].Text + ")"
+	}
 	for _, offer := range b.Tools {
 		if !slices.Contains(housekeeping, offer.Name) {
 			request.Tools = append(request.Tools, chat.Tool{Name: FunctionName(offer.Name), Description: offer.Description, Parameters: offer.Parameters})
@@ -57,9 +61,6 @@ func Plain(b *mind.Briefing) (request chat.Request, ok bool) {
 		verb = " asks: "
 	}
 	text := "Notes:\n" + cmp.Or(notes(b, turns, message), "(none)\n") + "\n" + speaker(message.From) + verb + strconv.Quote(message.Text)
-	if at := slices.IndexFunc(b.Awareness, func(item mind.Item) bool { return item.Via == mind.ViaState }); at >= 0 {
-		text = "(" + b.Awareness[at].Text + ")\n\n" + text
-	}
 	request.Messages = append(request.Messages, chat.Message{Text: text})
 	return request, true
 }
