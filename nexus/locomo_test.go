@@ -103,9 +103,6 @@ func TestLoCoMoEvidenceRecall(t *testing.T) {
 
 // The first chat and the first pool of preferences were tuned on. The second floor is what vectors alone score.
 func TestEvidenceRecallOnRealChatsAndPreferences(t *testing.T) {
-	if testenv.Size(0, 1) == 0 {
-		t.Skip("it embeds 2,000 turns; set ORRERY_LONG=1")
-	}
 	miniLM := succeed(models.NewEmbedder(models.MiniLM, models.Options{}))(t)
 	defer miniLM.Close()
 	for file, floor := range map[string]float64{"realtalk/realtalk3.json": 0.7, "prefeval/pooled.json": 0.74} {

@@ -126,9 +126,6 @@ func TestTheFeelingAgreesWithEmoryNLP(t *testing.T) {
 // The defaults come from the lines of XED and GoEmotions that the appraisal keeps for tuning. They are the highest
 // weight, and then the highest threshold, whose mean recall is within a standard error of the best on the grid.
 func TestTheDefaultsFollowFromTheTuningLines(t *testing.T) {
-	if testenv.Size(0, 1) == 0 {
-		t.Skip("it plays 2,500 lines; set ORRERY_LONG")
-	}
 	testenv.Data(t, "goemotions")
 	script := filepath.Join(testenv.Root(t), "internal/models/appraisal/train/heldout.py")
 	text, err := exec.CommandContext(t.Context(), testenv.Python(t), "-B", script, filepath.Dir(testenv.Data(t, "xed")), "tune").Output()

@@ -139,9 +139,6 @@ func TestVectorsAgreeWithSentenceTransformers(t *testing.T) {
 }
 
 func TestMultilingualVectorsAgreeWithSentenceTransformers(t *testing.T) {
-	if testenv.Size(0, 1) == 0 {
-		t.Skip("it downloads 480 MB twice; set ORRERY_LONG=1")
-	}
 	texts := slices.Concat(awkward[:12], sample(locomo(t), 40), []string{
 		"Ich wohne seit März in Köln.", "J’habite à Besançon, près de l’église.", "Я живу в Казани.", "أسكن في عمّان", "私は大阪に住んでいます。", "Tôi sống ở Huế.",
 	})
